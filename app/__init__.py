@@ -1,0 +1,28 @@
+"""Which rank of a distributed training job failed first, and why.
+
+The names in `__all__` are the public interface; every submodule is private.
+"""
+
+import os
+
+from .errors import InputError
+from .verdict import Evidence, Failure, NoteSummary, RankState, StackSummary, Verdict
+
+__all__ = [
+    "Evidence",
+    "Failure",
+    "InputError",
+    "NoteSummary",
+    "RankState",
+    "StackSummary",
+    "Verdict",
+    "diagnose",
+]
+
+
+def diagnose(*paths: str | os.PathLike[str]) -> Verdict:
+    """Judge the last attempt in these logs. Raises InputError if none of them can be opened."""
+    from .run import Run
+
+    with Run([os.fspath(path) for path in paths], verdict_only=True) as run:
+        return run.load().verdict

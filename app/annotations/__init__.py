@@ -1,0 +1,1 @@
+"""The user's own bookmarks and comments on a run."""

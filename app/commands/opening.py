@@ -1,0 +1,52 @@
+"""The arguments and flags of every command that opens a run."""
+
+import functools
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ..options import Options
+
+_Callback = Callable[..., int | None]
+_PATH = click.Path(path_type=Path)
+_FLAGS = (
+    click.option("--attempt", type=click.IntRange(1), metavar="N", help="Judge this attempt, not the last."),
+    click.option("--encoding", metavar="NAME", help="Read the logs in this encoding instead of guessing."),
+    click.option(
+        "--formats",
+        "format_files",
+        type=_PATH,
+        multiple=True,
+        metavar="FILE",
+        help="Your own formats and failure patterns.",
+    ),
+    click.option(
+        "--notes",
+        "note_folders",
+        type=_PATH,
+        multiple=True,
+        metavar="FOLDER",
+        help="Your own known-issue notes.",
+    ),
+)
+
+
+def opens_run(paths_required: bool = True) -> Callable[[_Callback], _Callback]:
+    """Gives the command `paths` and `options`. What the command returns is the exit status."""
+
+    def decorate(callback: _Callback) -> _Callback:
+        @functools.wraps(callback)
+        def with_options(**values: Any) -> int | None:
+            options = Options(
+                **{name: values.pop(name) for name in Options.__dataclass_fields__ if name in values}
+            )
+            return callback(options=options, **values)
+
+        command: _Callback = with_options
+        for flag in reversed(_FLAGS):
+            command = flag(command)
+        return click.argument("paths", nargs=-1, required=paths_required)(command)
+
+    return decorate

@@ -1,0 +1,1 @@
+"""From excerpts of logs to a verdict."""

@@ -1,0 +1,20 @@
+"""Where the user's own files live."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+_NAME = "paddlelogview"
+
+
+def config_folder() -> Path:
+    """Settings, formats and notes."""
+    return Path(
+        os.environ.get("PADDLELOGVIEW_CONFIG") or platformdirs.user_config_path(_NAME, appauthor=False)
+    )
+
+
+def data_folder() -> Path:
+    """Annotations."""
+    return Path(os.environ.get("PADDLELOGVIEW_DATA") or platformdirs.user_data_path(_NAME, appauthor=False))

@@ -1,0 +1,1 @@
+"""Columns for every line, and the selections and searches made from them."""

@@ -1,0 +1,158 @@
+"""Read whatever is new in a run's logs into their columns. Opening and tailing are this one path."""
+
+import os
+import time
+from collections import deque
+from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ..parsers.columns import PADDING, Bytes, ColumnParser, Columns, line_starts
+from ..parsers.excerpt import Marker
+from ..parsers.formats import NESTING_LIMIT, PREFIX_LIMIT, FormatSet
+from ..parsers.matching import make_matcher
+from ..parsers.prefix import parse_prefix
+from ..sources.listing import LogFile
+from ..sources.reading import Piece
+from .builder import LogBuilder, ParsedLines
+from .log import Indexes
+from .writers import Writer, WriterTable
+
+BLOCK_BYTES = 4 << 20
+_THREADS = min(4, os.cpu_count() or 1)
+
+
+@dataclass
+class _Batch:
+    """New bytes of one log or of many: numpy costs the same for ten lines as for a thousand."""
+
+    buffer: Bytes
+    used: int = 0
+    pieces: list[tuple[LogBuilder, Piece, int]] = field(default_factory=list)
+
+
+_Parsed = tuple[Indexes, Columns, Indexes, Indexes]
+
+
+class Indexer:
+    def __init__(
+        self,
+        formats: FormatSet,
+        markers: Sequence[Marker],
+        *,
+        tags_only: bool,
+        block_bytes: int = BLOCK_BYTES,
+    ) -> None:
+        """With `tags_only`, threads, levels and times are not indexed; a verdict does without."""
+        self.builders: dict[str, LogBuilder] = {}
+        self.bytes_read = 0
+        self._formats = formats
+        self._parser = ColumnParser(formats)
+        self._matcher = make_matcher(markers)
+        self._marker_count = len(markers)
+        self._tags_only = tags_only
+        self._block_bytes = block_bytes
+        self._table = WriterTable()
+        self._waiting: dict[LogBuilder, int] = {}
+        self._spare: list[Bytes] = []
+        self._pool = ThreadPoolExecutor(_THREADS, "index")
+
+    def close(self) -> None:
+        self._pool.shutdown()
+
+    @property
+    def bytes_waiting(self) -> int:
+        return sum(self._waiting.values())
+
+    def track(self, files: Sequence[LogFile]) -> bool:
+        """Logs that a listing no longer has are kept. Returns whether any was added."""
+        added = False
+        for file in files:
+            known = self.builders.get(file.name)
+            if known is None or known.file.path != file.path:
+                self.builders[file.name] = LogBuilder(file, self._table)
+                added = True
+        return added
+
+    def poll(self, builders: Sequence[LogBuilder] | None = None) -> None:
+        for builder in self.builders.values() if builders is None else builders:
+            if pending := builder.reader.pending():
+                self._waiting[builder] = pending
+
+    def read(self, seconds: float) -> bool:
+        """Index what `poll` found, for about that long, a block of each log in turn."""
+        deadline, before = time.monotonic() + seconds, self.bytes_read
+        running: deque[tuple[_Batch, Future[_Parsed]]] = deque()
+        while self._waiting:
+            batch = self._fill_batch()
+            if not running and not self._waiting:
+                self._commit(batch, self._parse(batch))
+                break
+            running.append((batch, self._pool.submit(self._parse, batch)))
+            if len(running) > _THREADS:
+                batch, parsed = running.popleft()
+                self._commit(batch, parsed.result())
+            if time.monotonic() > deadline:
+                break
+        for batch, parsed in running:
+            self._commit(batch, parsed.result())
+        return self.bytes_read > before
+
+    def _fill_batch(self) -> _Batch:
+        batch = _Batch(self._spare.pop() if self._spare else np.empty(self._block_bytes + PADDING, np.uint8))
+        while self._waiting and batch.used <= self._block_bytes // 2:
+            builder = next(iter(self._waiting))
+            del self._waiting[builder]
+            room = memoryview(batch.buffer.data)[batch.used : -PADDING]
+            piece = builder.reader.read_new(room)
+            while piece and not piece.finished and piece.size == len(room):
+                batch.buffer = np.concatenate([batch.buffer, np.empty(3 * len(batch.buffer), np.uint8)])
+                room = memoryview(batch.buffer.data)[batch.used : -PADDING]
+                piece = builder.reader.read_new(room)
+            if piece is None:
+                continue
+            batch.pieces.append((builder, piece, batch.used))
+            batch.used += piece.size
+            if batch.buffer[batch.used - 1] != 10:
+                batch.buffer[batch.used] = 10
+                batch.used += 1
+            if builder.reader.behind:
+                self._waiting[builder] = builder.reader.pending()
+        return batch
+
+    def _parse(self, batch: _Batch) -> _Parsed:
+        """Runs on any thread."""
+        data = batch.buffer[: batch.used]
+        starts = line_starts(data)
+        columns = self._parser.parse(batch.buffer, starts[:-1], self._tags_only)
+        offsets, markers = self._matcher.find(data.data)
+        hits = np.unique((np.searchsorted(starts, offsets, side="right") - 1) * self._marker_count + markers)
+        return starts, columns, hits // self._marker_count, hits % self._marker_count
+
+    def _commit(self, batch: _Batch, parsed: _Parsed) -> None:
+        starts, columns, hit_lines, hit_markers = parsed
+
+        def read_writer(line: int) -> Writer:
+            end = min(starts[line + 1] - 1, starts[line] + NESTING_LIMIT * PREFIX_LIMIT)
+            prefix = parse_prefix(batch.buffer[starts[line] : end].tobytes(), self._formats)
+            return Writer(prefix.tag, None if self._tags_only else prefix.tid)
+
+        numbers = self._table.number(columns.writer_keys, read_writer)
+        cuts = np.searchsorted(starts, [*(at for _, _, at in batch.pieces), batch.used]).tolist()
+        hit_cuts = np.searchsorted(hit_lines, cuts).tolist()
+        for place, (builder, piece, at) in enumerate(batch.pieces):
+            rows, hits = slice(cuts[place], cuts[place + 1]), slice(hit_cuts[place], hit_cuts[place + 1])
+            lines = ParsedLines(
+                starts[rows] - at,
+                numbers[rows],
+                None if self._tags_only else columns.levels[rows],
+                None if self._tags_only else columns.clocks[rows],
+                hit_lines[hits] - rows.start,
+                hit_markers[hits],
+            )
+            builder.add(piece, lines, self._waiting.get(builder, 0))
+            self.bytes_read += piece.size
+        if len(batch.buffer) == self._block_bytes + PADDING:
+            self._spare.append(batch.buffer)

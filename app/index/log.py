@@ -1,0 +1,87 @@
+"""One log as it stood at a moment."""
+
+import itertools
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..sources.listing import LogFile
+from ..sources.reading import LogReader
+from .writers import Writer
+
+Indexes = NDArray[np.int64]
+_READ_THROUGH_BYTES = 16 * 1024
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Log:
+    """Columns are indexed from 0; the line numbers that users see are 1 higher."""
+
+    file: LogFile
+    reader: LogReader
+    low_offsets: NDArray[np.uint32]
+    """Each line's offset, modulo 2**32."""
+    wraps: tuple[int, ...]
+    """The line at which the offset passes each multiple of 2**32."""
+    size: int
+    """The offset at which the last line ends."""
+    times: NDArray[np.int64]
+    """`Stamp.clock` plus whole years, never decreasing. A line with no time has the one before, or 0."""
+    levels: NDArray[np.uint8]
+    writer_numbers: NDArray[Any]
+    writers: Sequence[Writer]
+    writer_counts: Mapping[int, int]
+    """How many lines each writer's number has here."""
+    seams: tuple[int, ...]
+    """The lines that begin a new file after a rotation or truncation."""
+    unfinished: bool
+    """The last line has no newline yet, and may grow."""
+
+    def __len__(self) -> int:
+        return len(self.low_offsets)
+
+    @property
+    def name(self) -> str:
+        return self.file.name
+
+    def offsets(self, lines: Indexes) -> Indexes:
+        """Where each line begins; `len(self)` gives the end."""
+        offsets = self.low_offsets.take(lines, mode="clip").astype(np.int64)
+        if self.wraps:
+            offsets += np.searchsorted(self.wraps, lines, side="right").astype(np.int64) << 32
+        offsets[lines >= len(self)] = self.size
+        return offsets
+
+    def read_lines(self, lines: Indexes, limit: int | None = None) -> list[bytes | None]:
+        """Ascending lines without their newline, cut to `limit`; None for text that is gone from disk."""
+        if not len(lines):
+            return []
+        starts, ends = self.offsets(lines), self.offsets(lines + 1)
+        if limit is not None:
+            ends = np.minimum(ends, starts + limit)
+        apart = starts[1:] - ends[:-1] > _READ_THROUGH_BYTES
+        if self.seams:
+            apart |= np.diff(np.searchsorted(self.seams, lines, side="right")) > 0
+        cuts = [0, *(np.flatnonzero(apart) + 1).tolist(), len(lines)]
+        spans = list(zip(starts.tolist(), ends.tolist(), strict=True))
+        groups = [spans[first:last] for first, last in itertools.pairwise(cuts)]
+        texts: list[bytes | None] = []
+        for group, data in zip(groups, self.reader.read([(g[0][0], g[-1][1]) for g in groups]), strict=True):
+            base = group[0][0]
+            if data is None:
+                texts += [None] * len(group)
+            else:
+                texts += [data[start - base : end - base].removesuffix(b"\n") for start, end in group]
+        return texts
+
+    def blocks(self, start: int, stop: int, lines_each: int = 16_384) -> Iterator[tuple[int, Indexes, bytes]]:
+        """Lines `start` to `stop` in bulk: (first line, offsets in the bytes and their end, the bytes)."""
+        cuts = sorted({*range(start, stop, lines_each), *(s for s in self.seams if start < s < stop), stop})
+        for first, last in itertools.pairwise(cuts):
+            offsets = self.offsets(np.arange(first, last + 1))
+            (data,) = self.reader.read([(int(offsets[0]), int(offsets[-1]))])
+            if data is not None:
+                yield first, offsets - offsets[0], data

@@ -1,0 +1,96 @@
+"""Order the lines of many logs by time. Within a log, lines keep their order."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..parsers.clock import YEAR
+from .line_ids import LineIds, make_id, split_by_log
+from .log import Indexes, Log
+
+_SLICE_LINES = 1 << 18
+
+
+class Timebase:
+    """Puts the times of all logs on one clock: the same year, and the zones that the diagnosis found."""
+
+    def __init__(self, logs: Sequence[Log], shifts: Mapping[str, int]) -> None:
+        self._logs = logs
+        ends = [int(log.times[-1]) if len(log.times) else 0 for log in logs]
+        latest = max(ends, default=0)
+        self.shifts = [
+            round((latest - end) / YEAR) * YEAR + shifts.get(log.name, 0) if end else 0
+            for log, end in zip(logs, ends, strict=True)
+        ]
+        self._untimed = [not end for end in ends]
+        self.end = max((end + shift for end, shift in zip(ends, self.shifts, strict=True)), default=0)
+
+    def of_lines(self, log_number: int, lines: Indexes) -> NDArray[np.int64]:
+        """Lines before a log's first time get that time; a log with no times comes last."""
+        if self._untimed[log_number]:
+            return np.full(len(lines), self.end)
+        times = self._logs[log_number].times
+        found = times[lines]
+        if len(found) and not found.min():
+            np.maximum(found, times[np.searchsorted(times, 1)], out=found)
+        found += self.shifts[log_number]
+        return found
+
+    def of_ids(self, line_ids: LineIds) -> NDArray[np.int64]:
+        times = np.empty(len(line_ids), np.int64)
+        for number, places, lines in split_by_log(line_ids):
+            times[places] = self.of_lines(number, lines)
+        return times
+
+    def lines_before(self, log_number: int, times: NDArray[np.int64]) -> Indexes:
+        """How many of a log's lines are earlier than each time."""
+        log = self._logs[log_number]
+        if self._untimed[log_number]:
+            return np.where(times > self.end, len(log), 0)
+        shifted = times - self.shifts[log_number]
+        first = log.times[np.searchsorted(log.times, 1)]
+        return np.where(shifted <= first, 0, np.searchsorted(log.times, shifted))
+
+
+Part = tuple[int, int, int, NDArray[np.bool_] | None]
+"""A log's number, a range of its lines, and which of them are chosen (None: all)."""
+
+
+def _lines(part: Part, start: int, stop: int) -> Indexes:
+    _, first, _, chosen = part
+    return (
+        np.arange(start, stop)
+        if chosen is None
+        else np.flatnonzero(chosen[start - first : stop - first]) + start
+    )
+
+
+def merge(parts: Sequence[Part], timebase: Timebase) -> Iterator[LineIds]:
+    """The ids in order, a slice of time at once, so that sorting needs little memory."""
+    if len(parts) == 1:
+        number, first, last, _ = parts[0]
+        for start in range(first, last, _SLICE_LINES):
+            yield _lines(parts[0], start, min(last, start + _SLICE_LINES)) + make_id(number, 0)
+        return
+    total = sum(last - first for _, first, last, _ in parts)
+    slice_lines = max(_SLICE_LINES, 1024 * len(parts))
+    cuts = [[first, last] for _, first, last, _ in parts]
+    if total > slice_lines:
+        samples = np.concatenate(
+            [timebase.of_lines(n, np.arange(first, last, 256)) for n, first, last, _ in parts]
+        )
+        borders = np.unique(np.sort(samples)[:: slice_lines // 256])
+        cuts = [
+            [first, *timebase.lines_before(n, borders).clip(first, last).tolist(), last]
+            for n, first, last, _ in parts
+        ]
+    for step in range(len(cuts[0]) - 1 if cuts else 0):
+        ids, times = [], []
+        for part, cut in zip(parts, cuts, strict=True):
+            if cut[step] < cut[step + 1]:
+                lines = _lines(part, cut[step], cut[step + 1])
+                times.append(timebase.of_lines(part[0], lines))
+                ids.append(lines + make_id(part[0], 0))
+        if ids:
+            yield np.concatenate(ids)[np.argsort(np.concatenate(times), kind="stable")]

@@ -1,0 +1,1 @@
+"""Load known-issue notes and match them to a diagnosis."""

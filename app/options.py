@@ -1,0 +1,13 @@
+"""How a run is opened."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    attempt: int | None = None
+    """From 1; None is the last."""
+    encoding: str | None = None
+    format_files: tuple[Path, ...] = ()
+    note_folders: tuple[Path, ...] = ()

@@ -1,0 +1,21 @@
+"""Sentences that the core words in English and the window may translate."""
+
+from typing import Any, Self
+
+
+class Phrase(str):
+    """English text that remembers its template: `Phrase("Rank {rank} failed first", rank=3)`.
+
+    Write the template as a literal, so that the translation tools find it.
+    """
+
+    template: str
+    values: dict[str, object]
+
+    def __new__(cls, template: str, /, **values: object) -> Self:
+        phrase = super().__new__(cls, template.format(**values))
+        phrase.template, phrase.values = template, values
+        return phrase
+
+    def __getnewargs_ex__(self) -> tuple[tuple[str], dict[str, Any]]:
+        return (self.template,), self.values

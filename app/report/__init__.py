@@ -1,0 +1,1 @@
+"""Exports, and the redaction that they share."""

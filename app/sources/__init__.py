@@ -1,0 +1,1 @@
+"""Find, read and follow the bytes of logs."""

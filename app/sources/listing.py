@@ -1,0 +1,46 @@
+"""What there is to read. Every log is a local file by now: itself, or a spool that stands for it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True, kw_only=True)
+class LogFile:
+    name: str
+    """Unique in the run: the path from the folder that was opened, with `/`."""
+    path: Path
+    """If a later listing gives another path for this name, the log is read afresh."""
+    rotated: tuple[Path, ...] = ()
+    """Older parts of the same log, oldest first."""
+    host: str | None = None
+    encoding: str | None = None
+    """Of the bytes at `path`, which ASCII is a subset of. None: guess for each line."""
+    pasted: bool = False
+    original: Path | None = None
+    """The text as it came, when `path` holds a repair of it."""
+    side_file: bool = False
+    """No log, but the verdict reads it, such as a launcher's environment file."""
+
+
+@dataclass(frozen=True)
+class Skipped:
+    name: str
+    reason: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Listing:
+    files: tuple[LogFile, ...] = ()
+    skipped: tuple[Skipped, ...] = ()
+    warnings: tuple[str, ...] = ()
+    gaps: tuple[str, ...] = ()
+    """Hosts and files that belong to the run but cannot be read."""
+    fetching: bool = False
+    """Bytes that already exist are still on their way here."""
+    previews: tuple[LogFile, ...] = ()
+    """While fetching: the ends of the logs."""
+    closed: bool = False
+    """Nothing more can come, as when a pipe has ended."""
+    roots: tuple[str, ...] = ()
+    """What was opened, as absolute paths or addresses."""
+    watch_folders: tuple[Path, ...] = ()

@@ -1,0 +1,32 @@
+"""Times as logs write them."""
+
+from typing import NamedTuple
+
+SECOND = 1_000_000
+DAY = 86_400 * SECOND
+YEAR = 366 * DAY
+MONTH_NAMES = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+DAYS_BEFORE_MONTH = (0, 0, 31, 60, 91, 121, 152, 182, 213, 244, 274, 305, 335)
+
+
+class Stamp(NamedTuple):
+    year: int | None
+    month: int
+    day: int
+    micros_of_day: int
+    precision_micros: int
+    utc_offset_seconds: int | None = None
+
+    @property
+    def clock(self) -> int:
+        """Microseconds into a 366-day year: comparable between lines that state a year and glog's."""
+        return (DAYS_BEFORE_MONTH[self.month] + self.day - 1) * DAY + self.micros_of_day
+
+
+def describe_clock(clock: int) -> str:
+    """`MM-DD HH:MM:SS.ffffff` for a `Stamp.clock`, or for an index time, which adds whole years."""
+    days, micros = divmod(clock % YEAR, DAY)
+    month = max(month for month in range(1, 13) if DAYS_BEFORE_MONTH[month] <= days)
+    seconds, fraction = divmod(micros, SECOND)
+    time = f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}.{fraction:06}"
+    return f"{month:02}-{days - DAYS_BEFORE_MONTH[month] + 1:02} {time}"

@@ -1,0 +1,112 @@
+"""Line formats: the patterns that say how a line begins."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Any
+
+import regex
+
+from .clock import MONTH_NAMES
+
+PREFIX_LIMIT = 160
+"""A wrapper or a prefix is recognised from at most this many bytes."""
+NESTING_LIMIT = 8
+
+
+class Level(IntEnum):
+    NONE = 0
+    DEBUG = 1
+    INFO = 2
+    WARNING = 3
+    ERROR = 4
+    FATAL = 5
+
+
+LEVEL_NAMES = {
+    **dict.fromkeys(("V", "D", "DEBUG", "TRACE"), Level.DEBUG),
+    **dict.fromkeys(("I", "INFO", "TRAIN", "EVAL", "NOTICE"), Level.INFO),
+    **dict.fromkeys(("W", "WARNING", "WARN"), Level.WARNING),
+    **dict.fromkeys(("E", "ERROR"), Level.ERROR),
+    **dict.fromkeys(("F", "FATAL", "CRITICAL"), Level.FATAL),
+}
+
+_CLOCK = r"(?P<hour>\d\d):(?P<minute>\d\d):(?P<second>\d\d)"
+_DATE = r"(?P<year>\d{4})[-/](?P<month>\d\d)[-/](?P<day>\d\d)"
+_MONTH_NAME = f"(?P<month_name>{'|'.join(MONTH_NAMES)})"
+_SHORTHANDS = {
+    "{clock}": _CLOCK,
+    "{time}": _CLOCK + r"(?:[.,](?P<fraction>\d{1,9}))?",
+    "{date}": _DATE,
+    "{any_date}": rf"(?:{_DATE}|(?P<month>\d\d)[-/](?P<day>\d\d)(?:/(?P<year>\d{{4}}))?)",
+    "{month_name}": _MONTH_NAME,
+    "{ctime}": rf"(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun) {_MONTH_NAME} (?P<day>[ \d]?\d) {_CLOCK} (?P<year>\d{{4}})",
+    "{level}": f"(?P<level>{'|'.join(name for name in LEVEL_NAMES if len(name) > 1)})",
+    "{colour}": r"(?:\x1b\[[\d;]*m)*",
+}
+
+TAG_FIELDS = ("rank", "local_rank", "host", "pid", "channel")
+_TIME_FIELDS = ("month", "day", "hour", "minute", "second")
+_OTHER_FIELDS = ("year", "month_name", "fraction", "zone", "level", "tid", "json", "partial")
+
+
+class FormatError(ValueError):
+    """A format's definition cannot be used; the message says why."""
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str
+    pattern: regex.Pattern[bytes]
+    wrapper: bool = False
+    """Something put around another program's line, such as an MPI tag."""
+    ambiguous: bool = False
+    """Ordinary text can look like this wrapper; only its share of a file's lines proves it."""
+    skip: regex.Pattern[bytes] | None = None
+    """What lies between the prefix and the message, such as glog's `file:line]`."""
+
+
+def _compile(name: str, pattern: object) -> regex.Pattern[bytes]:
+    if not isinstance(pattern, str):
+        raise FormatError(f"format {name!r} needs a pattern, written as a string")
+    for shorthand, expansion in _SHORTHANDS.items():
+        pattern = pattern.replace(shorthand, expansion)
+    try:
+        return regex.compile(pattern.encode())
+    except regex.error as error:
+        raise FormatError(f"format {name!r} has a bad pattern: {error}") from None
+
+
+def build_format(table: Mapping[str, Any]) -> Format:
+    """Make a format from one `[[format]]` table."""
+    name = str(table.get("name", "unnamed"))
+    pattern = _compile(name, table.get("pattern"))
+    groups = set(pattern.groupindex)
+    if unknown := groups - {*TAG_FIELDS, *_TIME_FIELDS, *_OTHER_FIELDS}:
+        raise FormatError(f"format {name!r} has an unknown group: {', '.join(sorted(unknown))}")
+    if pattern.match(b""):
+        raise FormatError(f"format {name!r} matches every line")
+    skip = _compile(name, table["skip"]) if "skip" in table else None
+    return Format(name, pattern, bool(table.get("wrapper")), bool(table.get("ambiguous")), skip)
+
+
+class FormatSet:
+    """Formats in order of preference."""
+
+    def __init__(self, formats: Sequence[Format]) -> None:
+        self.formats = tuple(formats)
+        self._by_first_byte: dict[bytes, tuple[Format, ...]] = {}
+
+    def candidates(self, first_byte: bytes) -> tuple[Format, ...]:
+        found = self._by_first_byte.get(first_byte)
+        if found is None:
+            found = tuple(each for each in self.formats if each.pattern.match(first_byte, partial=True))
+            self._by_first_byte[first_byte] = found
+        return found
+
+    def match(self, line: bytes, start: int = 0) -> tuple[Format, regex.Match[bytes]] | None:
+        for each in self.candidates(line[start : start + 1]):
+            found = each.pattern.match(line, start, start + PREFIX_LIMIT)
+            if found and found.end() > start:
+                return each, found
+        return None

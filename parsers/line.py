@@ -1,0 +1,42 @@
+"""One line, fully parsed: for incidents and rows on screen, never for every line."""
+
+import json
+from typing import NamedTuple
+
+from .decoding import decode_line, strip_escapes
+from .formats import FormatSet
+from .prefix import Prefix, parse_prefix
+
+
+class Line(NamedTuple):
+    number: int
+    """From 1, within its log."""
+    prefix: Prefix
+    body: str
+    """What the program wrote: no wrappers, colours or line end. It may hold `\\r`."""
+    message: str
+    """The body without the logger's prefix."""
+    skipped_before: int = 0
+    """How many lines of this stream an excerpt leaves out just before this one."""
+
+
+def _unescape_json(text: str) -> str:
+    try:
+        return str(json.JSONDecoder(strict=False).raw_decode(f'"{text}')[0])
+    except ValueError:
+        return text
+
+
+def _clean(raw: bytes, prefix: Prefix, encoding: str | None) -> str:
+    text = decode_line(raw, encoding)
+    return strip_escapes(_unescape_json(text) if prefix.json else text).rstrip("\r\n")
+
+
+def parse_line(raw: bytes, number: int, formats: FormatSet, encoding: str | None = None) -> Line:
+    prefix = parse_prefix(raw, formats)
+    body = _clean(raw[prefix.body_start :], prefix, encoding)
+    has_prefix = prefix.message_start > prefix.body_start
+    message = _clean(raw[prefix.message_start :], prefix, encoding) if has_prefix else body
+    if prefix.json and not raw.partition(b'","stream":')[0].endswith(b"\\n"):
+        prefix = prefix._replace(partial=True)
+    return Line(number, prefix, body, message)

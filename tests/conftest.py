@@ -1,0 +1,24 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    max_examples=40,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def own_user_folders(tmp_path_factory, monkeypatch):
+    """No test reads or writes the real user's settings, notes or annotations."""
+    home = tmp_path_factory.mktemp("user")
+    monkeypatch.setenv("PADDLELOGVIEW_CONFIG", str(home / "config"))
+    monkeypatch.setenv("PADDLELOGVIEW_DATA", str(home / "data"))

@@ -1,0 +1,1 @@
+"""The Qt window: it draws snapshots and sends intents."""
