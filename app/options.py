@@ -11,3 +11,5 @@ class Options:
     encoding: str | None = None
     format_files: tuple[Path, ...] = ()
     note_folders: tuple[Path, ...] = ()
+    cluster: str | None = None
+    """The address of a Dask scheduler whose workers scan the files."""

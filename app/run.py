@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Self
 
-from .diagnosis.judge import Circumstances, Judge
+from .assessor import Assessor
+from .diagnosis.judge import Circumstances
 from .diagnosis.model import Diagnosis
 from .index.excerpts import Excerpter
 from .index.indexer import BLOCK_BYTES, Indexer
-from .knowledge import load_knowledge
-from .notes.library import NoteLibrary, NoteMatch
+from .notes.library import NoteMatch
 from .options import Options
 from .parsers.excerpt import Excerpt
 from .snapshot import Snapshot
@@ -32,16 +32,13 @@ class Run:
         verdict_only: bool = False,
         block_bytes: int = BLOCK_BYTES,
     ) -> None:
-        """Raises InputError if there is nothing to open. `verdict_only` indexes no times, levels or threads."""
+        """Raises InputError if nothing can be opened. `verdict_only` skips times, levels and threads."""
         self.options = options or Options()
-        self.knowledge = load_knowledge(self.options.format_files)
-        self.notes = NoteLibrary(self.options.note_folders)
+        self.assessor = Assessor(self.options)
         self._catalog = Catalog(paths, self.options)
-        self._markers = tuple(dict.fromkeys((*self.knowledge.markers, *self.notes.markers)))
         self._indexer = Indexer(
-            self.knowledge.formats, self._markers, tags_only=verdict_only, block_bytes=block_bytes
+            self.assessor.formats, self.assessor.markers, tags_only=verdict_only, block_bytes=block_bytes
         )
-        self._judge = Judge(self.knowledge)
         self._excerpters: dict[str, Excerpter] = {}
         self._listing = Listing()
         self._epoch = 0
@@ -85,17 +82,14 @@ class Run:
         for name, builder in self._indexer.builders.items():
             if name not in self._excerpters or self._excerpters[name].builder is not builder:
                 self._epoch += name in self._excerpters
-                self._excerpters[name] = Excerpter(builder, self.knowledge.formats, self._markers)
+                self._excerpters[name] = Excerpter(builder, self.assessor.formats, self.assessor.markers)
         logs = sum(not each.builder.file.side_file for each in self._excerpters.values())
         excerpts = tuple(each.excerpt(logs) for each in self._excerpters.values())
         self._judged_options = self.options
-        diagnosis = self._judge.diagnose(
-            excerpts, Circumstances(attempt=self.options.attempt, gaps=self._listing.gaps)
+        diagnosis, notes = self.assessor.assess(
+            excerpts, self._listing, Circumstances(attempt=self.options.attempt)
         )
-        notes = self.notes.match(diagnosis, excerpts)
-        warnings = (*self._listing.warnings, *self.knowledge.problems, *self.notes.problems)
-        verdict = replace(diagnosis.verdict, notes=tuple(note.summary for note in notes), warnings=warnings)
-        return replace(diagnosis, verdict=verdict), excerpts, notes
+        return diagnosis, excerpts, notes
 
     def _snapshot(self) -> Snapshot:
         diagnosis, excerpts, notes = self._diagnose()
@@ -107,7 +101,7 @@ class Run:
             excerpts=excerpts,
             notes=notes,
             listing=self._listing,
-            formats=self.knowledge.formats,
+            formats=self.assessor.formats,
             epoch=self._epoch,
             progress=1.0,
         )

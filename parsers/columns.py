@@ -53,7 +53,7 @@ def _digit_values(heads: Bytes) -> Bytes:
 
 def _agree(words: NDArray[np.uint64], text: bytes) -> NDArray[np.bool_]:
     """Which rows of `words` begin with `text`."""
-    agree = None
+    agree: NDArray[np.bool_] | None = None
     for column, at in enumerate(range(0, len(text), 8)):
         part, word = text[at : at + 8], words[:, column]
         if len(part) < 8:

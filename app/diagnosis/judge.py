@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from ..knowledge import Knowledge
 from ..parsers.excerpt import Excerpt
+from ..parsers.prefix import Tag
 from ..phrases import Phrase
 from ..verdict import Failure, Verdict
 from .model import Diagnosis, Identity
@@ -31,7 +32,7 @@ class Judge:
         self._knowledge = knowledge
 
     def diagnose(self, excerpts: Sequence[Excerpt], circumstances: Circumstances) -> Diagnosis:
-        owners = {}
+        owners: dict[tuple[str, Tag, int | None], Identity] = {}
         verdict = Verdict(outcome="ok", headline=Phrase("No failure seen"), confidence="low")
         for excerpt in excerpts:
             named = re.search(r"workerlog\.(\d+)$", excerpt.file)

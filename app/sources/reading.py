@@ -121,13 +121,12 @@ class LogReader:
             try:
                 piece = self._read_generation(current, into)
             except FileNotFoundError:
-                if current.retired or self._find_elsewhere(current):
-                    piece = self._abandon(current) if not current.path.exists() else None
-                    if piece is None:
-                        continue
-                else:
+                if current.retired:
+                    self._abandon(current)
+                elif not self._find_elsewhere(current):
                     self.missing, self._seen = True, None
                     return None
+                continue
             except OSError as error:
                 self.problem, self.missing = error.strerror or str(error), True
                 with suppress(OSError):
@@ -155,9 +154,9 @@ class LogReader:
             if self._next + count < min(
                 current.proof.size, self._next + len(into)
             ) or not current.proof.holds_in(file):
-                return (
-                    None if not current.retired and self._find_elsewhere(current) else self._abandon(current)
-                )
+                if current.retired or not self._find_elsewhere(current):
+                    self._abandon(current)
+                return None
         current.inode = status.st_ino
         at_end = count < len(into)
         self._seen = (status.st_ino, status.st_size, status.st_mtime_ns) if at_end else None

@@ -1,0 +1,38 @@
+"""From a run's excerpts to its diagnosis and notes, wherever the excerpts were made."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from .diagnosis.judge import Circumstances, Judge
+from .diagnosis.model import Diagnosis
+from .knowledge import load_knowledge
+from .notes.library import NoteLibrary, NoteMatch
+from .options import Options
+from .parsers.excerpt import Excerpt, Marker
+from .sources.listing import Listing
+
+
+class Assessor:
+    def __init__(self, options: Options) -> None:
+        self.knowledge = load_knowledge(options.format_files)
+        self.formats = self.knowledge.formats
+        self.notes = NoteLibrary(options.note_folders)
+        self._judge = Judge(self.knowledge)
+
+    @property
+    def markers(self) -> tuple[Marker, ...]:
+        return tuple(dict.fromkeys((*self.knowledge.markers, *self.notes.markers)))
+
+    def assess(
+        self, excerpts: Sequence[Excerpt], listing: Listing, circumstances: Circumstances
+    ) -> tuple[Diagnosis, tuple[NoteMatch, ...]]:
+        diagnosis = self._judge.diagnose(excerpts, replace(circumstances, gaps=listing.gaps))
+        notes = self.notes.match(diagnosis, excerpts)
+        warnings = (
+            *diagnosis.verdict.warnings,
+            *listing.warnings,
+            *self.knowledge.problems,
+            *self.notes.problems,
+        )
+        verdict = replace(diagnosis.verdict, notes=tuple(note.summary for note in notes), warnings=warnings)
+        return replace(diagnosis, verdict=verdict), notes

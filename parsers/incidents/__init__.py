@@ -1,0 +1,1 @@
+"""Read stacks, errors and launcher reports out of parsed lines."""

@@ -1,0 +1,1 @@
+"""The log itself: rows, search and filters."""

@@ -1,0 +1,1 @@
+"""What surrounds the log: ranks, evidence, plots and stacks."""
