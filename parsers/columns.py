@@ -1,155 +1,115 @@
 """Parse the prefixes of a whole block of lines with numpy."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .clock import DAY, DAYS_BEFORE_MONTH, SECOND
-from .formats import NESTING_LIMIT, PREFIX_LIMIT, FormatSet
-from .shapes import Shape, ShapeBook
+from .blocks import Bytes, Indexes, Words, split_heads
+from .formats import PREFIX_LIMIT, FormatSet
+from .layout_finder import HEAD_TOO_SHORT, LayoutFinder
+from .shapes import Layout, ShapeBook
+from .time_columns import read_clocks
 
-Bytes = NDArray[np.uint8]
-Indexes = NDArray[np.int64]
-
-PADDING = PREFIX_LIMIT + 64
+PADDING = PREFIX_LIMIT
 """Spare bytes that a buffer needs behind its last line."""
-NO_TIME = -1
-_HEAD = 32
+_LINES_AT_ONCE = 12_000
+"""So that the heads of the lines stay in the processor's cache from step to step."""
+_SAMPLE_LINES = 16
 _MIX = 0x9E3779B97F4A7C15
-_MONTH_STARTS = np.full(256, -1000 * DAY, np.int64)
-_MONTH_STARTS[1:13] = np.array(DAYS_BEFORE_MONTH[1:]) * DAY
 
 
-@dataclass
-class Columns:
-    writer_keys: NDArray[np.uint64]
-    """Equal for lines with the same tag and thread; 0 for a line with neither."""
+class Columns(NamedTuple):
+    writer_keys: Words
+    """The same key means the same tag and thread; 0 is a line with neither."""
     levels: Bytes
     clocks: NDArray[np.int64]
     """`Stamp.clock`, or negative."""
 
 
-def line_starts(data: Bytes) -> Indexes:
-    """Where each line begins, and then the end of the last. `data` ends with a newline."""
-    ends = np.flatnonzero(data == 10)
-    starts = np.empty(len(ends) + 1, np.int64)
-    starts[0] = 0
-    np.add(ends, 1, out=starts[1:])
-    return starts
+class _LayoutTables:
+    """The layouts as arrays, to be looked up by number. The last entry serves HEAD_TOO_SHORT."""
 
-
-def _gather(buffer: Bytes, positions: Indexes, width: int) -> Bytes:
-    windows: NDArray[np.void] = np.ndarray(len(buffer) - width + 1, f"V{width}", buffer, strides=(1,))
-    return windows[positions].view(np.uint8).reshape(-1, width)
-
-
-def _digit_values(heads: Bytes) -> Bytes:
-    values = heads - np.uint8(48)
-    values *= values < 10
-    return values
-
-
-def _agree(words: NDArray[np.uint64], text: bytes) -> NDArray[np.bool_]:
-    """Which rows of `words` begin with `text`."""
-    agree: NDArray[np.bool_] | None = None
-    for column, at in enumerate(range(0, len(text), 8)):
-        part, word = text[at : at + 8], words[:, column]
-        if len(part) < 8:
-            word = word & np.uint64((1 << 8 * len(part)) - 1)
-        equal = word == np.uint64(int.from_bytes(part, "little"))
-        agree = equal if agree is None else agree & equal
-    assert agree is not None
-    return agree
-
-
-def _number(digits: Bytes, start: int, end: int) -> NDArray[np.int64]:
-    value = digits[:, start].astype(np.int64)
-    for column in range(start + 1, end):
-        value *= 10
-        value += digits[:, column]
-    return value
-
-
-def _clocks(shape: Shape, digits: Bytes) -> NDArray[np.int64]:
-    clocks = np.zeros(len(digits), np.int64)
-    units = {"hour": 3600 * SECOND, "minute": 60 * SECOND, "second": SECOND}
-    if not any(field == "month" for field, _, _ in shape.time_spans):
-        clocks += _MONTH_STARTS[shape.month]
-    for field, start, end in shape.time_spans:
-        end = min(end, start + 6)
-        value = _number(digits, start, end)
-        if field == "month":
-            clocks += _MONTH_STARTS[value & 255]
-        elif field == "day":
-            clocks += np.where((value >= 1) & (value <= 31), value - 1, -1000) * DAY
-        else:
-            clocks += value * units.get(field, 10 ** (6 - (end - start)))
-    return clocks
+    def __init__(self, layouts: Sequence[Layout]) -> None:
+        self.count = len(layouts)
+        layouts = [*layouts, Layout()]
+        self.times = list(dict.fromkeys([None, *(layout.time for layout in layouts)]))
+        self.time_numbers = np.array([self.times.index(layout.time) for layout in layouts], np.uint16)
+        self.levels = np.array([layout.level for layout in layouts], np.uint8)
+        salts = [hash(layout.writer_fields) % 2**64 if layout.writer_fields else 0 for layout in layouts]
+        self.salts = np.array(salts, np.uint64)
+        masks = np.zeros((len(layouts), PREFIX_LIMIT), np.uint8)
+        for mask, layout in zip(masks, layouts, strict=True):
+            for _, start, text, _ in layout.writer_fields:
+                mask[start : start + len(text)] = (np.frombuffer(text, np.uint8) == ord("0")) * 255
+        words = masks.view("<u8").T.copy()
+        self.writer_masks = {column: masks for column, masks in enumerate(words) if masks.any()}
 
 
 class ColumnParser:
     """Gives the same tags, threads, levels and times as `parse_prefix`. Threads may share one."""
 
-    def __init__(self, formats: FormatSet) -> None:
-        self._book = ShapeBook(formats)
+    def __init__(self, formats: FormatSet, tags_only: bool = False) -> None:
+        self._tags_only = tags_only
+        self._book = ShapeBook(formats, tags_only)
+        self._finder = LayoutFinder(self._book)
+        self._tables = _LayoutTables(self._book.layouts)
 
-    def parse(self, buffer: Bytes, starts: Indexes, tags_only: bool = False) -> Columns:
-        count = len(starts)
-        columns = Columns(np.zeros(count, np.uint64), np.zeros(count, np.uint8), np.full(count, NO_TIME))
-        ranked = np.zeros(count, np.bool_)
-        lines, positions = np.arange(count), starts
-        for _ in range(NESTING_LIMIT):
-            wrapped: list[tuple[Indexes, Indexes]] = []
-            for shape, members in self._group(buffer, positions):
-                if shape.format is None:
-                    continue
-                if shape.format.ambiguous:
-                    members = members[~ranked[lines[members]]]
-                rows, at = lines[members], positions[members]
-                self._fill(columns, shape, buffer, rows, at, tags_only)
-                if shape.names_rank:
-                    ranked[rows] = True
-                if shape.format.wrapper:
-                    wrapped.append((rows, at + shape.end))
-            if not wrapped:
-                break
-            lines, positions = (np.concatenate(parts) for parts in zip(*wrapped, strict=True))
+    def parse(self, buffer: Bytes, starts: Indexes) -> Columns:
+        """With `tags_only`, the levels and clocks are empty."""
+        width = self._usual_width(buffer, starts)
+        steps = np.array_split(starts, 1 + len(starts) * width // (32 * _LINES_AT_ONCE))
+        parts = [self._parse(buffer, step, width) for step in steps]
+        return parts[0] if len(parts) == 1 else Columns(*map(np.concatenate, zip(*parts, strict=True)))
+
+    def _usual_width(self, buffer: Bytes, starts: Indexes) -> int:
+        sample = starts[:: len(starts) // _SAMPLE_LINES + 1].tolist()
+        lengths = sorted(
+            len(self._book.shape_of(buffer[at : at + PREFIX_LIMIT].tobytes()).text) for at in sample
+        )
+        return max(16, -(-lengths[len(lengths) * 9 // 10] // 16) * 16)
+
+    def _parse(self, buffer: Bytes, starts: Indexes, width: int) -> Columns:
+        shapes, digits = split_heads(buffer, starts, width)
+        numbers = self._finder.find(buffer, starts, shapes)
+        tables = self._tables
+        if numbers.max() >= tables.count:
+            tables = self._tables = _LayoutTables(self._book.layouts[:])
+        keys = _writer_keys(tables, numbers, digits)
+        if self._tags_only:
+            columns = Columns(keys, np.empty(0, np.uint8), np.empty(0, np.int64))
+        else:
+            columns = Columns(keys, tables.levels.take(numbers), _clocks(tables, numbers, digits))
+        longer = (numbers == HEAD_TOO_SHORT).nonzero()[0]
+        if len(longer):
+            wider = self._parse(buffer, starts[longer], min(PREFIX_LIMIT, 2 * width))
+            for column, values in zip(columns, wider, strict=True):
+                if len(values):
+                    column[longer] = values
         return columns
 
-    def _group(self, buffer: Bytes, positions: Indexes) -> Iterator[tuple[Shape, Indexes]]:
-        heads = _gather(buffer, positions, _HEAD)
-        words = (heads - _digit_values(heads)).view("<u8")
-        rest = np.arange(len(positions))
-        while len(rest):
-            at = positions[rest[0]]
-            shape = self._book.shape_of(buffer[at : at + PREFIX_LIMIT].tobytes())
-            agree = _agree(words, shape.text[:_HEAD])
-            if tail := shape.text[_HEAD:]:
-                tails = _gather(buffer, positions[rest[agree]] + _HEAD, -(-len(tail) // 8) * 8)
-                agree[agree.copy()] = _agree((tails - _digit_values(tails)).view("<u8"), tail)
-            yield shape, rest[agree]
-            others = np.flatnonzero(~agree)
-            rest, words = rest[others], words.take(others, axis=0)
 
-    def _fill(
-        self, columns: Columns, shape: Shape, buffer: Bytes, rows: Indexes, at: Indexes, tags_only: bool
-    ) -> None:
-        spans = shape.tag_spans if tags_only or not shape.tid_span else (*shape.tag_spans, shape.tid_span)
-        if spans:
-            keys = columns.writer_keys[rows] + np.uint64(hash(shape.text) % 2**64)
-            for start, end in spans:
-                for offset in range(start, end, 8):
-                    word = _gather(buffer, at + offset, 8).view("<u8")[:, 0]
-                    keys ^= word & np.uint64((1 << 8 * min(8, end - offset)) - 1)
-                    keys *= np.uint64(_MIX)
-                    keys ^= keys >> np.uint64(29)
-            columns.writer_keys[rows] = keys
-        if tags_only:
-            return
-        if shape.level:
-            columns.levels[rows] = shape.level
-        if shape.time_spans:
-            clocks = _clocks(shape, _digit_values(_gather(buffer, at, shape.end)))
-            columns.clocks[rows] = np.where(clocks < 0, columns.clocks[rows], clocks)
+def _writer_keys(tables: _LayoutTables, numbers: Indexes, digits: Bytes) -> Words:
+    """A sum, to which a word without digits adds nothing: new layouts leave the old keys as they are."""
+    keys: Words = tables.salts.take(numbers)
+    words = digits.view("<u8")
+    for column, masks in tables.writer_masks.items():
+        if column < words.shape[1]:
+            word = masks.take(numbers)
+            word &= words[:, column]
+            word ^= word >> np.uint64(28)
+            word *= np.uint64(pow(_MIX, column + 1, 2**64))
+            keys += word
+    return keys
+
+
+def _clocks(tables: _LayoutTables, numbers: Indexes, digits: Bytes) -> NDArray[np.int64]:
+    clocks = np.full(len(numbers), -1)
+    time_numbers = tables.time_numbers.take(numbers)
+    while layout := tables.times[number := int(time_numbers.max())]:
+        chosen = time_numbers == number
+        time_numbers *= ~chosen
+        rows = chosen.nonzero()[0]
+        clocks[rows] = read_clocks(digits.take(rows, axis=0), layout)
+    return clocks

@@ -9,9 +9,8 @@ import regex
 
 from .clock import MONTH_NAMES
 
-PREFIX_LIMIT = 160
-"""A wrapper or a prefix is recognised from at most this many bytes."""
-NESTING_LIMIT = 8
+PREFIX_LIMIT = 256
+"""A line's wrappers and prefix are recognised within this many bytes."""
 
 
 class Level(IntEnum):
@@ -65,6 +64,15 @@ class Format:
     skip: regex.Pattern[bytes] | None = None
     """What lies between the prefix and the message, such as glog's `file:line]`."""
 
+    @property
+    def names_rank(self) -> bool:
+        return "rank" in self.pattern.groupindex or "local_rank" in self.pattern.groupindex
+
+    @property
+    def tags(self) -> bool:
+        """It has a say in which stream a line belongs to."""
+        return self.wrapper or any(name in self.pattern.groupindex for name in TAG_FIELDS)
+
 
 def _compile(name: str, pattern: object) -> regex.Pattern[bytes]:
     if not isinstance(pattern, str):
@@ -104,9 +112,23 @@ class FormatSet:
             self._by_first_byte[first_byte] = found
         return found
 
-    def match(self, line: bytes, start: int = 0) -> tuple[Format, regex.Match[bytes]] | None:
-        for each in self.candidates(line[start : start + 1]):
-            found = each.pattern.match(line, start, start + PREFIX_LIMIT)
-            if found and found.end() > start:
-                return each, found
-        return None
+    def layers(self, line: bytes) -> list[tuple[Format, regex.Match[bytes]]]:
+        """The line's wrappers, outermost first, and then its logger's prefix if it has one."""
+        found: list[tuple[Format, regex.Match[bytes]]] = []
+        start = 0
+        while True:
+            for each in self.candidates(line[start : start + 1]):
+                match = each.pattern.match(line, start, PREFIX_LIMIT)
+                # Inside a wrapper that names a rank, `3: ` is text.
+                if (
+                    match
+                    and match.end() > start
+                    and not (each.ambiguous and any(f.names_rank for f, _ in found))
+                ):
+                    break
+            else:
+                return found
+            found.append((each, match))
+            if not each.wrapper:
+                return found
+            start = match.end()

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from .clock import MONTH_NAMES, SECOND, Stamp
-from .formats import LEVEL_NAMES, NESTING_LIMIT, TAG_FIELDS, FormatSet, Level
+from .formats import LEVEL_NAMES, TAG_FIELDS, FormatSet, Level
 
 Fields = Mapping[str, bytes | None]
 
@@ -98,17 +98,10 @@ def _extend_tag(tag: Tag, fields: Fields, ambiguous: bool) -> Tag:
 
 def parse_prefix(line: bytes, formats: FormatSet) -> Prefix:
     tag, stamp, level, tid, start, json, partial = UNTAGGED, None, Level.NONE, None, 0, False, False
-    for _ in range(NESTING_LIMIT):
-        found = formats.match(line, start)
-        if found is None:
-            break
-        format_, match = found
-        # Inside a real wrapper, `3: ` is text.
-        if format_.ambiguous and (tag.rank is not None or tag.local_rank is not None):
-            break
+    for format_, match in formats.layers(line):
         fields = match.groupdict()
         tag = _extend_tag(tag, fields, format_.ambiguous)
-        stamp = _read_stamp(fields) or stamp
+        stamp = _read_stamp(fields) if fields.get("hour") else stamp
         level = read_level(fields.get("level")) or level
         tid = read_number(fields.get("tid")) or tid
         end = match.end()

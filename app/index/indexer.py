@@ -9,9 +9,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..parsers.columns import PADDING, Bytes, ColumnParser, Columns, line_starts
+from ..parsers.blocks import Bytes, line_starts
+from ..parsers.columns import PADDING, ColumnParser, Columns
 from ..parsers.excerpt import Marker
-from ..parsers.formats import NESTING_LIMIT, PREFIX_LIMIT, FormatSet
+from ..parsers.formats import PREFIX_LIMIT, FormatSet
 from ..parsers.matching import make_matcher
 from ..parsers.prefix import parse_prefix
 from ..sources.listing import LogFile
@@ -49,7 +50,7 @@ class Indexer:
         self.builders: dict[str, LogBuilder] = {}
         self.bytes_read = 0
         self._formats = formats
-        self._parser = ColumnParser(formats)
+        self._parser = ColumnParser(formats, tags_only)
         self._matcher = make_matcher(markers)
         self._marker_count = len(markers)
         self._tags_only = tags_only
@@ -126,7 +127,7 @@ class Indexer:
         """Runs on any thread."""
         data = batch.buffer[: batch.used]
         starts = line_starts(data)
-        columns = self._parser.parse(batch.buffer, starts[:-1], self._tags_only)
+        columns = self._parser.parse(batch.buffer, starts[:-1])
         offsets, markers = self._matcher.find(data.data)
         hits = np.unique((np.searchsorted(starts, offsets, side="right") - 1) * self._marker_count + markers)
         return starts, columns, hits // self._marker_count, hits % self._marker_count
@@ -135,7 +136,7 @@ class Indexer:
         starts, columns, hit_lines, hit_markers = parsed
 
         def read_writer(line: int) -> Writer:
-            end = min(starts[line + 1] - 1, starts[line] + NESTING_LIMIT * PREFIX_LIMIT)
+            end = min(starts[line + 1] - 1, starts[line] + PREFIX_LIMIT)
             prefix = parse_prefix(batch.buffer[starts[line] : end].tobytes(), self._formats)
             return Writer(prefix.tag, None if self._tags_only else prefix.tid)
 

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 from paddlelogview.knowledge import load_knowledge
 from paddlelogview.parsers.clock import describe_clock
-from paddlelogview.parsers.columns import PADDING, ColumnParser, line_starts
+from paddlelogview.parsers.blocks import line_starts
+from paddlelogview.parsers.columns import PADDING, ColumnParser
 from paddlelogview.parsers.line import parse_line
 from paddlelogview.parsers.prefix import parse_prefix
 from paddlelogview.resources import RESOURCES
