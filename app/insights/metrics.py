@@ -1,0 +1,151 @@
+"""The metrics that a run prints, and the values of one of them by rank."""
+
+import threading
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..index.column import Column
+from ..index.line_ids import INDEX_BITS
+from ..snapshot import Snapshot
+from .fields import EVALUATION_SUFFIX, LONGEST_RECORD, ZERO_DIGITS, Kind, Layout, name_of, vocabulary
+from .readings import READING, Extractor, Readings
+from .scanning import NO_RANK, WHOLE, Batch, Progress, Scan
+from .series import Metric, assemble
+
+NAMES_BUDGET = 2 << 20
+QUICK_BUDGET = 48 << 20
+_MOST_NAMES, _MOST_SHAPES, _READINGS_HELD = 2000, 50_000, 1 << 18
+
+
+class MetricName(NamedTuple):
+    name: str
+    kind: Kind
+
+
+@dataclass
+class _Sightings:
+    on_step_line: bool = False
+    repeated: bool = False
+    sources: set[tuple[int, int]] = field(default_factory=set)
+
+
+class NameFinder:
+    """Finds which metrics there are. Use it from one thread at a time."""
+
+    def __init__(self, budget_bytes: int = NAMES_BUDGET) -> None:
+        self._scan = Scan(budget_bytes)
+        self._layouts: dict[bytes, Layout] = {}
+        self._seen: dict[str, _Sightings] = {}
+
+    @property
+    def sampled(self) -> bool:
+        return self._scan.sampled
+
+    def update(self, snapshot: Snapshot, cancel: threading.Event | None = None) -> tuple[MetricName, ...]:
+        """The loss first. A number that a rank prints once, with no step, is a setting and no metric."""
+        if not self._scan.move_to(snapshot):
+            self._seen = {}
+        for batch in self._scan.new_lines(snapshot, cancel):
+            self._note(snapshot, batch, settled=True)
+        for batch in self._scan.unfinished_lines(snapshot):
+            self._note(snapshot, batch, settled=False)
+        listed = []
+        for name, seen in self._seen.items():
+            kind, place = vocabulary().classify(name.removesuffix(EVALUATION_SUFFIX))
+            if seen.on_step_line or seen.repeated:
+                order = not seen.on_step_line and kind == "other", name.endswith(EVALUATION_SUFFIX), place
+                listed.append((order, MetricName(name, kind)))
+        return tuple(name for _, name in sorted(listed, key=lambda pair: pair[0]))
+
+    def _note(self, snapshot: Snapshot, batch: Batch, settled: bool) -> None:
+        data = batch.data
+        if b"\r" in data:
+            # The last state of a progress bar has the names of all the others.
+            data = b"\n".join(line.rstrip(b"\r\b ").rpartition(b"\r")[2] for line in data.split(b"\n"))
+        lines = data.split(b"\n")[:-1]
+        logs = (batch.line_ids >> INDEX_BITS).tolist()
+        shapes = data.translate(ZERO_DIGITS).split(b"\n")[:-1]
+        keys = list(zip(shapes, logs, batch.ranks.tolist(), strict=True))
+        counts = Counter(keys)
+        # A few lines of each shape, since names may differ in their digits alone.
+        examples = {*dict(zip(keys, lines, strict=True)).items()}
+        examples.update(dict(zip(reversed(keys), reversed(lines), strict=True)).items())
+        order = {key: place for place, key in enumerate(counts)}
+        for key, line in sorted(examples, key=lambda pair: (order[pair[0]], pair[1])):
+            shape, number, rank = key
+            if shape not in self._layouts:
+                if len(self._layouts) >= _MOST_SHAPES:
+                    self._layouts.clear()
+                self._layouts[shape] = vocabulary().layout(line[:LONGEST_RECORD], snapshot.formats)
+            layout = self._layouts[shape]
+            encoding = snapshot.logs[number].file.encoding
+            for name in dict.fromkeys(name_of(each, layout, line, encoding) for each in layout.fields):
+                if name not in self._seen and len(self._seen) >= _MOST_NAMES:
+                    continue
+                seen = self._seen.setdefault(name, _Sightings())
+                seen.on_step_line |= "step" in layout.counters or "epoch" in layout.counters
+                if settled and not seen.repeated:
+                    seen.repeated = counts[key] > 1 or (number, rank) in seen.sources
+                    seen.sources.add((number, rank))
+
+
+class MetricReader:
+    """Reads one metric, and then only the lines that are new. Use it from one thread at a time."""
+
+    def __init__(self, name: str, budget_bytes: int = WHOLE) -> None:
+        self.name = name
+        self._scan = Scan(budget_bytes)
+        self._extractor: Extractor | None = None
+        self._encodings: set[str | None] = set()
+        self._columns: dict[tuple[int, int], Column] = {}
+        self._held: list[tuple[Readings, NDArray[np.int32]]] = []
+
+    def update(
+        self, snapshot: Snapshot, cancel: threading.Event | None = None, progress: Progress | None = None
+    ) -> Metric:
+        encodings = {None, *(log.file.encoding for log in snapshot.logs)}
+        if self._extractor is None or encodings != self._encodings:
+            self._extractor, self._encodings = Extractor(self.name, snapshot.formats, encodings), encodings
+        if not self._scan.move_to(snapshot):
+            self._columns, self._held = {}, []
+        for batch in self._scan.new_lines(snapshot, cancel, progress):
+            self._held.append(self._extractor.extract(batch))
+            if sum(len(readings) for readings, _ in self._held) > _READINGS_HELD:
+                self._file_held()
+        self._file_held()
+        sources: dict[tuple[int, int], Readings] = {key: each.values for key, each in self._columns.items()}
+        for batch in self._scan.unfinished_lines(snapshot):
+            for key, readings in _by_source(*self._extractor.extract(batch)).items():
+                sources[key] = np.concatenate([sources[key], readings]) if key in sources else readings
+        by_rank: dict[int | None, list[Readings]] = defaultdict(list)
+        for (rank, _), readings in sorted(sources.items()):
+            by_rank[None if rank == NO_RANK else rank].append(readings)
+        kind, _ = vocabulary().classify(self.name.removesuffix(EVALUATION_SUFFIX))
+        return assemble(self.name, kind, by_rank, self._scan.sampled)
+
+    def _file_held(self) -> None:
+        """In bulk, since each batch of a shared file has a few lines of every rank."""
+        if self._held:
+            readings, ranks = (np.concatenate(each) for each in zip(*self._held, strict=True))
+            self._held = []
+            for key, own in _by_source(readings, ranks).items():
+                self._columns.setdefault(key, Column(READING)).append(own)
+
+
+def _by_source(readings: Readings, ranks: NDArray[np.int32]) -> dict[tuple[int, int], Readings]:
+    """By rank and log."""
+    keys = (ranks.astype(np.int64) << 32) + (readings["line_id"] >> INDEX_BITS)
+    order = np.argsort(keys, kind="stable")
+    distinct, firsts = np.unique(keys[order], return_index=True)
+    parts = np.split(readings[order], firsts[1:]) if len(keys) else []
+    return {divmod(key, 1 << 32): part for key, part in zip(distinct.tolist(), parts, strict=True)}
+
+
+def read_loss(snapshot: Snapshot, budget_bytes: int = QUICK_BUDGET) -> Metric | None:
+    """The run's main loss, from a sample if the logs are larger than the budget."""
+    name = next((each.name for each in NameFinder().update(snapshot) if each.kind == "loss"), None)
+    return None if name is None else MetricReader(name, budget_bytes).update(snapshot)

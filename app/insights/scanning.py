@@ -1,0 +1,172 @@
+"""Read the judged attempt's lines in batches: each line once, and only a sample of a run too big."""
+
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..index.line_ids import LineIds, make_id
+from ..index.log import Log
+from ..index.search import Cancelled
+from ..snapshot import Snapshot
+
+NO_RANK = -1
+WHOLE = 1 << 62
+"""A budget that no run exceeds."""
+Progress = Callable[[float], None]
+
+_BATCH_BYTES = 512 << 10
+"""Small enough that no one call on a batch holds the GIL for more than a few milliseconds."""
+_SAMPLE_WINDOWS, _FEWEST_WINDOWS, _FEWEST_WINDOW_LINES = 4096, 24, 8
+_UNFINISHED_BYTES = 4 << 20
+
+
+class Batch(NamedTuple):
+    """Lines of one log or of many: numpy costs the same for ten lines as for a thousand."""
+
+    data: bytes
+    """Each line ends with a newline."""
+    line_ids: LineIds
+    ranks: NDArray[np.int32]
+
+
+def judged_lines(snapshot: Snapshot, log: Log) -> range:
+    """The indexes of a log's lines in the attempt that was judged."""
+    numbers = snapshot.diagnosis.attempt_lines.get(log.name)
+    if numbers is None:
+        return range(len(log))
+    return range(max(0, numbers.start - 1), min(len(log), numbers.stop - 1))
+
+
+def label_lines(log: Log, labels: dict[int, int], start: int, stop: int) -> NDArray[np.int32]:
+    """Each line's label, from the labels of the log's writers."""
+    if len(distinct := set(labels.values())) == 1:
+        return np.full(stop - start, distinct.pop(), np.int32)
+    table = np.zeros(max(labels) + 1, np.int32)
+    table[list(labels)] = list(labels.values())
+    return table.take(log.writer_numbers[start:stop], mode="clip")
+
+
+def _ranks_of_writers(snapshot: Snapshot, log: Log) -> dict[int, int]:
+    ranks = {n: snapshot.diagnosis.identify(log.name, *log.writers[n]).rank for n in log.writer_counts}
+    return {writer: NO_RANK if rank is None else rank for writer, rank in ranks.items()}
+
+
+def _size(log: Log, lines: range) -> int:
+    return len(lines) * log.size // len(log) if lines else 0
+
+
+def _windows(lines: range, share: float, most: int, landmark: int | None) -> list[range]:
+    """Evenly spread runs of lines, with the first, the last, and those that lead up to a landmark."""
+    wanted = max(int(len(lines) * share), _FEWEST_WINDOWS * _FEWEST_WINDOW_LINES)
+    if wanted >= len(lines):
+        return [lines]
+    count = min(most, wanted // _FEWEST_WINDOW_LINES)
+    width = wanted // count
+    starts = np.linspace(lines.start, lines.stop - width, count).astype(np.int64).tolist()
+    if landmark is not None and landmark in lines:
+        starts.append(max(lines.start, landmark + 1 - width))
+    windows, end = [], lines.start
+    for start in sorted(starts):
+        windows.append(range(max(start, end), start + width))
+        end = start + width
+    return windows
+
+
+class Scan:
+    """Remembers how far it has read. Use it from one thread at a time."""
+
+    def __init__(self, budget_bytes: int) -> None:
+        self.sampled = False
+        self._budget = budget_bytes
+        self._epoch: int | None = None
+        self._covered: dict[int, range] = {}
+        self._ranks: list[dict[int, int]] = []
+        self._waiting: deque[tuple[int, range]] = deque()
+
+    def move_to(self, snapshot: Snapshot) -> bool:
+        """Plan the reading of what is new. False: all that was read before is void, and comes again."""
+        ranks = [_ranks_of_writers(snapshot, log) for log in snapshot.logs]
+        spans = [judged_lines(snapshot, log) for log in snapshot.logs]
+        continues = snapshot.epoch == self._epoch and all(
+            number < len(spans)
+            and spans[number].start == covered.start
+            and spans[number].stop >= covered.stop
+            and all(ranks[number].get(writer, rank) == rank for writer, rank in self._ranks[number].items())
+            for number, covered in self._covered.items()
+        )
+        if not continues:
+            self.sampled, self._covered, self._waiting = False, {}, deque()
+        self._epoch, self._ranks = snapshot.epoch, ranks
+        new: dict[int, range] = {}
+        for number, (log, span) in enumerate(zip(snapshot.logs, spans, strict=True)):
+            start = self._covered[number].stop if number in self._covered else span.start
+            if lines := range(start, min(span.stop, len(log) - log.unfinished)):
+                new[number], self._covered[number] = lines, range(span.start, lines.stop)
+        self._plan(snapshot, new)
+        return continues
+
+    def _plan(self, snapshot: Snapshot, new: dict[int, range]) -> None:
+        total = sum(_size(snapshot.logs[number], lines) for number, lines in new.items())
+        if total <= self._budget:
+            self._waiting.extend(new.items())
+            return
+        self.sampled = True
+        failure = snapshot.verdict.first_failure
+        most = max(_FEWEST_WINDOWS, _SAMPLE_WINDOWS // len(new))
+        for number, lines in new.items():
+            holds_failure = failure is not None and failure.file == snapshot.logs[number].name
+            landmark = failure.line - 1 if holds_failure and failure and failure.line else None
+            windows = _windows(lines, self._budget / total, most, landmark)
+            self._waiting.extend((number, window) for window in windows if window)
+
+    def new_lines(
+        self, snapshot: Snapshot, cancel: threading.Event | None = None, progress: Progress | None = None
+    ) -> Iterator[Batch]:
+        """Raises Cancelled between batches, so that the next call goes on from there."""
+        total, done = sum(len(lines) for _, lines in self._waiting), 0
+        while self._waiting:
+            if cancel is not None and cancel.is_set():
+                raise Cancelled
+            parts, room = [], _BATCH_BYTES
+            while self._waiting and room > 0:
+                number, lines = self._waiting.popleft()
+                log = snapshot.logs[number]
+                count = max(1, room * len(log) // max(1, log.size))
+                if lines[count:]:
+                    self._waiting.appendleft((number, lines[count:]))
+                done += len(lines[:count])
+                for part in self._read(log, number, lines[:count]):
+                    parts.append(part)
+                    room -= len(part.data)
+            if parts:
+                yield _join(parts)
+            if progress is not None:
+                progress(done / total)
+
+    def unfinished_lines(self, snapshot: Snapshot) -> Iterator[Batch]:
+        """Last lines that may yet grow, as a progress bar's does. They are never counted as read."""
+        parts = [
+            part._replace(data=part.data[-_UNFINISHED_BYTES:])
+            for number, log in enumerate(snapshot.logs)
+            if log.unfinished and len(log) - 1 in judged_lines(snapshot, log)
+            for part in self._read(log, number, range(len(log) - 1, len(log)))
+        ]
+        if parts:
+            yield _join(parts)
+
+    def _read(self, log: Log, number: int, lines: range) -> Iterator[Batch]:
+        for first, offsets, data in log.blocks(lines.start, lines.stop):
+            last = first + len(offsets) - 1
+            whole = data if data.endswith(b"\n") else data + b"\n"
+            if whole.count(b"\n") == last - first:  # Else the file was rewritten under us.
+                ids = np.arange(first, last) + make_id(number, 0)
+                yield Batch(whole, ids, label_lines(log, self._ranks[number], first, last))
+
+
+def _join(parts: list[Batch]) -> Batch:
+    data, line_ids, ranks = zip(*parts, strict=True)
+    return Batch(b"".join(data), np.concatenate(line_ids), np.concatenate(ranks))
