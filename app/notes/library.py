@@ -1,21 +1,13 @@
 """The notes that are known, and what they match in a run."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from ..diagnosis.model import Diagnosis
 from ..parsers.excerpt import Excerpt, Marker
-from ..verdict import NoteSummary
+from .model import NoteMatch
 
-
-@dataclass(frozen=True)
-class NoteMatch:
-    summary: NoteSummary
-    lines: tuple[tuple[str, int], ...]
-    """The file and number of each line that it matched."""
-    frame_lines: tuple[tuple[str, int], ...] = ()
-    """Those of them that are frames, and show a link."""
+__all__ = ["NoteLibrary", "NoteMatch"]
 
 
 class NoteLibrary:

@@ -1,0 +1,235 @@
+"""Where in a run a rule holds."""
+
+import re
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from ..diagnosis.model import Identity
+from ..parsers.line import Line
+from ..parsers.stacks import Frame
+from ..phrases import Phrase
+from ..verdict import NoteRole
+from .model import Reason, Rule
+from .patterns import TextIndex, find_frames, frame_names
+from .scenes import Bearing, Scene, Stage
+from .versions import Version, find_versions, in_range
+
+_SIGNAL_INFO = re.compile(r"received by PID (\d+) \(TID \w+\) from PID (\d+)")
+_SIGNAL_WORDS = {
+    "SIGSEGV": ("Segmentation fault", "段错误"),
+    "SIGILL": ("Illegal instruction", "非法指令"),
+    "SIGFPE": ("Erroneous arithmetic operation", "Floating point exception"),
+    "SIGTERM": ("Termination signal",),
+}
+
+
+class Hit(NamedTuple):
+    scene: Scene
+    said: tuple[tuple[str, str, int], ...] = ()
+    """Each text pattern that was found, with its file and line."""
+    frames: tuple[Frame, ...] = ()
+    context: tuple[str, str, int] | None = None
+
+
+class _Placed(NamedTuple):
+    number: int
+    file: str
+    identity: Identity
+    pattern: str
+
+
+def _may_be_same(one: Identity, other: Identity) -> bool:
+    return all(a is None or b is None or a == b for a, b in ((one.rank, other.rank), (one.pid, other.pid)))
+
+
+class Matcher:
+    """Equal lines and equal stacks are matched once, however many ranks printed them."""
+
+    def __init__(self, stage: Stage, any_outcome: bool = False) -> None:
+        """`any_outcome` is for an example, which may be too short for a verdict of failure."""
+        self._stage = stage
+        verdict = stage.verdict
+        self._kind = verdict.first_failure.kind if verdict.first_failure else None
+        self._outcomes = {verdict.outcome, *(["hung"] if self._kind == "hang" else [])}
+        self._any_outcome = any_outcome and verdict.outcome == "ok"
+        self._scenes_by_text: dict[str, list[int]] = defaultdict(list)
+        self._stacks: dict[tuple[tuple[str, str], ...], list[tuple[Scene, Sequence[Frame]]]] = {}
+        for place, scene in enumerate(stage.scenes):
+            for _, text in scene.texts:
+                self._scenes_by_text[text].append(place)
+            for stack in scene.stacks:
+                frames = stack.frames
+                key = tuple([(frame.symbol, frame.location) for frame in frames])
+                self._stacks.setdefault(key, []).append((scene, frames))
+        self._texts = TextIndex(self._scenes_by_text)
+        self._frame_words = {key: " ".join(" ".join(frame) for frame in set(key)) for key in self._stacks}
+        self._placed: dict[tuple[str, ...], dict[int | str, list[_Placed]]] = {}
+        self._versions: dict[str, list[Version]] = {}
+
+    def find(self, rule: Rule, role: NoteRole) -> list[Hit]:
+        if not self._suits_verdict(rule, role):
+            return []
+        last = {"cause": Bearing.UNATTRIBUTED, "victim": Bearing.CONSEQUENCE, "harmless": Bearing.OUTLIVED}
+        # A rule that names the outcome explains the whole run, even from a rank that was only stopped.
+        limit = Bearing.CONSEQUENCE if rule.outcome else last[role]
+        candidates = (hit for hit in self._candidates(rule, limit) if hit.scene.bearing <= limit)
+        hits = [hit for candidate in candidates if (hit := self._complete(rule, candidate))]
+        if not hits or (rule.at_start and self._stage.has_trained):
+            return []
+        return hits if all(self._allows(*wanted) for wanted in rule.versions) else []
+
+    def explain(self, rule: Rule, hit: Hit) -> Iterator[Reason]:
+        scene = hit.scene
+        for pattern, file, line in hit.said:
+            yield Reason(Phrase("Message: {text}", text=pattern.strip("^$")), file or None, line or None)
+        for frame in hit.frames:
+            yield Reason(Phrase("Frame: {symbol}", symbol=frame.symbol), scene.file, min(frame.lines or [0]))
+        if rule.signal:
+            yield Reason(Phrase("Signal: {name}", name=self._signal(rule, scene)), scene.file, scene.line)
+        if rule.kind and not hit.said and not hit.frames:
+            said = Phrase("The verdict: {headline}", headline=self._stage.verdict.headline)
+            yield Reason(said, scene.file or None, scene.line or None)
+        if hit.context:
+            yield Reason(Phrase("Same process: {text}", text=hit.context[0]), *hit.context[1:])
+        if rule.missing:
+            yield Reason(Phrase("No line with: {text}", text=" | ".join(rule.missing)))
+        if rule.at_end:
+            yield Reason(Phrase("The log ends there"))
+        if rule.at_start:
+            yield Reason(Phrase("No training step was logged"))
+        if rule.sent_by_rank:
+            yield Reason(Phrase("The signal came from a rank, not from the launcher"))
+        for product, wanted in rule.versions:
+            for version in self._stated(product):
+                if in_range(version.text, wanted):
+                    said = Phrase("Version: {product} {number}", product=product, number=version.text)
+                    yield Reason(said, version.file, version.line)
+
+    def _suits_verdict(self, rule: Rule, role: NoteRole) -> bool:
+        if self._any_outcome:
+            return True
+        if role != "harmless" and "ok" in self._outcomes:
+            return False
+        if rule.kind and self._kind not in rule.kind:
+            return False
+        if rule.outcome:
+            return not self._outcomes.isdisjoint(rule.outcome)
+        # What breaks while a job is being stopped did not stop it.
+        return role != "cause" or "interrupted" not in self._outcomes
+
+    def _candidates(self, rule: Rule, limit: Bearing) -> Iterator[Hit]:
+        scenes = self._stage.scenes
+        if rule.frames:
+            needles = [[name.needle for name in frame_names(source)] for source in rule.frames]
+            for key, equals in self._stacks.items():
+                if all(any(needle in self._frame_words[key] for needle in each) for each in needles):
+                    places = find_frames(rule.frames, equals[0][1], rule.adjacent)
+                    for scene, frames in equals if places else ():
+                        yield Hit(scene, frames=tuple(frames[place] for place in places))
+        elif rule.message:
+            found = self._texts.find(rule.message)
+            places = tuple({place for text in found for place in self._scenes_by_text[text]})
+            yield from (Hit(scenes[place]) for place in sorted(places))
+            if limit == Bearing.OUTLIVED:
+                for text, pattern in self._all_texts.find(rule.message).items():
+                    for file, line in self._lines_by_text[text] if text not in found else ():
+                        scene = self._stage.line_scene(file, line, Bearing.OUTLIVED)
+                        yield Hit(scene, ((pattern, file, line.number),))
+        elif self._stage.first:
+            yield Hit(self._stage.first)
+
+    def _complete(self, rule: Rule, hit: Hit) -> Hit | None:
+        scene = hit.scene
+        if (rule.at_end and not scene.at_end) or (rule.signal and not self._signal(rule, scene)):
+            return None
+        if rule.unless and self._said(rule.unless, scene):
+            return None
+        if rule.sent_by_rank is not None and self._sent_by_rank(scene) != rule.sent_by_rank:
+            return None
+        for patterns in (() if hit.said else rule.message, rule.also):
+            if patterns:
+                if not (said := self._said(patterns, scene)):
+                    return None
+                hit = hit._replace(said=(*hit.said, said))
+        context = None
+        if rule.context:
+            if not (context := self._nearest(rule.context, scene)):
+                return None
+            hit = hit._replace(context=(context.pattern, context.file, context.number))
+        if rule.missing and (present := self._nearest(rule.missing, scene)):
+            is_older = context and present.file == context.file and present.number < context.number
+            return hit if is_older else None
+        return hit
+
+    def _said(self, patterns: tuple[str, ...], scene: Scene) -> tuple[str, str, int] | None:
+        index = self._texts if scene.texts[0][1] in self._scenes_by_text else self._all_texts
+        found = index.find(patterns)
+        return next(((found[text], scene.file, line) for line, text in scene.texts if text in found), None)
+
+    def _signal(self, rule: Rule, scene: Scene) -> str | None:
+        for name in rule.signal:
+            if name == scene.signal or self._said((name, *_SIGNAL_WORDS.get(name, ())), scene):
+                return name
+        return None
+
+    def _sent_by_rank(self, scene: Scene) -> bool:
+        found = next(filter(None, (_SIGNAL_INFO.search(text) for _, text in scene.texts)), None)
+        if found is None or found[1] == found[2]:
+            return False
+        return (scene.file, found[2]) in self._rank_processes
+
+    @cached_property
+    def _rank_processes(self) -> set[tuple[str, str]]:
+        """A main thread's glog id is its PID. By file, since PIDs repeat from host to host."""
+        return {
+            (excerpt.file, str(line.prefix.tid))
+            for excerpt in self._stage.excerpts
+            for line in excerpt.lines
+            if line.prefix.tid and not self._stage.identify(excerpt.file, line).label
+        }
+
+    @cached_property
+    def _lines_by_text(self) -> dict[str, list[tuple[str, Line]]]:
+        lines = defaultdict(list)
+        for excerpt in self._stage.excerpts:
+            for line in excerpt.lines:
+                lines[line.message].append((excerpt.file, line))
+        return lines
+
+    @cached_property
+    def _all_texts(self) -> TextIndex:
+        return TextIndex(self._lines_by_text)
+
+    def _nearest(self, patterns: tuple[str, ...], scene: Scene) -> _Placed | None:
+        """The scene's process's last such line before it, or else any such line of that process."""
+        if patterns not in self._placed:
+            by_writer = self._placed[patterns] = defaultdict(list)
+            for text, pattern in self._all_texts.find(patterns).items():
+                for file, line in self._lines_by_text[text]:
+                    placed = _Placed(line.number, file, self._stage.identify(file, line), pattern)
+                    by_writer[file].append(placed)
+                    if placed.identity.rank is not None:
+                        by_writer[placed.identity.rank].append(placed)
+            for lines in by_writer.values():
+                lines.sort(key=lambda placed: placed.number)
+        by_writer = self._placed[patterns]
+        for writer in (scene.identity.rank, scene.file):
+            lines = by_writer.get(writer, []) if writer is not None else []
+            cut = bisect_right(lines, scene.line, key=lambda placed: placed.number)
+            for place in (*range(cut - 1, -1, -1), *range(cut, len(lines))):
+                if _may_be_same(lines[place].identity, scene.identity):
+                    return lines[place]
+        return None
+
+    def _stated(self, product: str) -> list[Version]:
+        if product not in self._versions:
+            self._versions[product] = find_versions(self._stage.excerpts, product)
+        return self._versions[product]
+
+    def _allows(self, product: str, wanted: str) -> bool:
+        """Most logs give no version, and that rules nothing out."""
+        stated = self._stated(product)
+        return not stated or any(in_range(version.text, wanted) for version in stated)

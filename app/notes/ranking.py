@@ -1,0 +1,84 @@
+"""Which notes a run gets, and in what order."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from ..diagnosis.model import Diagnosis
+from ..parsers.excerpt import Excerpt
+from ..parsers.stacks import Frame
+from .matching import Hit, Matcher
+from .model import Note, NoteMatch, Rule
+from .patterns import frame_fits
+from .scenes import Bearing, Stage
+
+_ROLE_ORDER = ("cause", "victim", "harmless")
+
+
+def match_notes(
+    notes: Iterable[Note], diagnosis: Diagnosis, excerpts: Sequence[Excerpt], any_outcome: bool = False
+) -> tuple[NoteMatch, ...]:
+    """Causes come first; then what is nearer the first failure, the team's own, and the more specific."""
+    matcher = Matcher(Stage(diagnosis, excerpts), any_outcome)
+    ranked = []
+    for note in notes:
+        hits = [(rule, hit) for rule in note.rules for hit in matcher.find(rule, note.role)]
+        if not hits:
+            continue
+        first = diagnosis.first_incident
+        place = (first.file, first.line) if first else None
+        rule, best = min(
+            hits,
+            key=lambda pair: (
+                pair[1].scene.bearing,
+                -_conditions(pair[0]),
+                (pair[1].scene.file, pair[1].scene.line) != place,
+            ),
+        )
+        frame_lines = dict.fromkeys(_frame_lines(note, [hit for _, hit in hits]))
+        said = [(file, line) for _, hit in hits for _, file, line in hit.said if file and line]
+        ranks = {hit.scene.identity.rank for _, hit in hits}
+        match = NoteMatch(
+            note=note,
+            reasons=tuple(matcher.explain(rule, best)),
+            lines=tuple(dict.fromkeys([*said, *frame_lines])),
+            frame_lines=tuple(frame_lines),
+            ranks=tuple(sorted(rank for rank in ranks if rank is not None)),
+            on_first_failure=best.scene.bearing == Bearing.FIRST_FAILURE,
+        )
+        length = sum(len(text) for text, *_ in best.said) + sum(len(each.symbol) for each in best.frames)
+        order = (_ROLE_ORDER.index(note.role), best.scene.bearing, note.shipped, -_conditions(rule), -length)
+        ranked.append((order, note.id, match))
+    return _apply_outranks([match for *_, match in sorted(ranked, key=lambda entry: entry[:2])])
+
+
+def _conditions(rule: Rule) -> int:
+    others = (rule.message, rule.also, rule.signal, rule.context, rule.missing, rule.versions, rule.at_end)
+    return len(rule.frames) + sum(map(bool, others))
+
+
+def _frame_lines(note: Note, hits: Sequence[Hit]) -> Iterator[tuple[str, int]]:
+    linked: dict[tuple[str, str], bool] = {}
+
+    def is_linked(frame: Frame) -> bool:
+        key = frame.symbol, frame.location
+        if key not in linked:
+            linked[key] = any(frame_fits(source, frame) for source in note.link_frames)
+        return linked[key]
+
+    for hit in hits:
+        stacks = hit.scene.stacks if note.link_frames else ()
+        named = [frame for stack in stacks for frame in stack.frames if is_linked(frame)]
+        yield from ((hit.scene.file, min(frame.lines)) for frame in (*hit.frames, *named) if frame.lines)
+
+
+def _apply_outranks(matches: list[NoteMatch]) -> tuple[NoteMatch, ...]:
+    """A note moves in front of those that it names, but only a cause's passes a cause's."""
+    for match in list(matches):
+        note = match.note
+        for place, other in enumerate(matches[: matches.index(match)]):
+            passed = matches[place : matches.index(match)]
+            allowed = note.role == "cause" or all(each.note.role != "cause" for each in passed)
+            if other.note.id in note.outranks and allowed:
+                matches.remove(match)
+                matches.insert(place, match)
+                break
+    return tuple(matches)

@@ -1,0 +1,189 @@
+"""The places in the judged attempt where a note can match, and how each bears on the verdict."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from enum import IntEnum
+from functools import cached_property
+from typing import NamedTuple
+
+from ..diagnosis.model import Diagnosis, Identity, Incident
+from ..parsers.excerpt import Excerpt
+from ..parsers.line import Line
+from ..parsers.prefix import Tag
+from ..parsers.stacks import Stack
+
+_REACH = 120
+"""How many lines of its stream may lie between a failure and a line that bears on it."""
+_LAST_LINES = 3
+_COUNTER = re.compile(r"(?i)(?:step|iter|iteration|epoch|batch)\W{1,4}\d")
+_LOSS = re.compile(r"(?i)loss\w*\W{1,4}(?:\d+\.\d|nan)")
+_BAR = re.compile(r"\d/\d+ \[\d+:\d\d[:<]")
+
+
+class Bearing(IntEnum):
+    """From the most telling to the least."""
+
+    FIRST_FAILURE = 0
+    OTHER_CAUSE = 1
+    UNATTRIBUTED = 2
+    CONSEQUENCE = 3
+    OUTLIVED = 4
+
+
+class Scene(NamedTuple):
+    """An incident, or one line outside all incidents."""
+
+    identity: Identity
+    file: str
+    line: int
+    bearing: Bearing
+    texts: Sequence[tuple[int, str]]
+    """Its lines by number, but for frames, whose source text is no message."""
+    stacks: tuple[Stack, ...] = ()
+    signal: str | None = None
+    at_end: bool = False
+
+
+def is_progress(text: str) -> bool:
+    head = text[:400]
+    return bool(("oss" in head and _LOSS.search(head) and _COUNTER.search(head)) or _BAR.search(head))
+
+
+def _within_reach(lines: Sequence[Line], start: int, step: int, taken: Mapping[int, object]) -> Iterator[int]:
+    """Places from `start` on, until training is seen to go on. The step that ends the walk is included."""
+    distance = 0
+    for place in range(start, len(lines) if step > 0 else -1, step):
+        line = lines[place]
+        distance += line.skipped_before if step > 0 else 0
+        if distance > _REACH:
+            return
+        if line.number not in taken:
+            yield place
+            if is_progress(line.message):
+                return
+            distance += 1
+        distance += line.skipped_before if step < 0 else 0
+
+
+class Stage:
+    """What notes are matched against."""
+
+    def __init__(self, diagnosis: Diagnosis, excerpts: Sequence[Excerpt]) -> None:
+        self.diagnosis, self.verdict = diagnosis, diagnosis.verdict
+        self.excerpts = [self._in_attempt(excerpt) for excerpt in excerpts]
+        self._roles = {state.rank: state.role for state in self.verdict.ranks if state.rank is not None}
+        self._tied = frozenset(self.verdict.tied_ranks)
+        self.scenes: list[Scene] = []
+        """Every incident, and the lines that no later progress has put behind them."""
+        self.first: Scene | None = None
+        incidents = defaultdict(list)
+        for incident in diagnosis.incidents:
+            incidents[incident.file].append(incident)
+        for excerpt in self.excerpts:
+            self._add_file(excerpt, incidents[excerpt.file])
+        if (failure := self.verdict.first_failure) and not self.first:
+            identity = Identity(failure.rank, failure.pid, failure.host)
+            texts = [(failure.line or 0, failure.summary)]
+            self.first = Scene(identity, failure.file or "", failure.line or 0, Bearing.FIRST_FAILURE, texts)
+            self.scenes.append(self.first)
+
+    @cached_property
+    def has_trained(self) -> bool:
+        return any(is_progress(line.message) for excerpt in self.excerpts for line in excerpt.lines)
+
+    def identify(self, file: str, line: Line) -> Identity:
+        return self.diagnosis.identify(file, line.prefix.tag, line.prefix.tid)
+
+    def line_scene(self, file: str, line: Line, bearing: Bearing, at_end: bool = False) -> Scene:
+        texts = ((line.number, line.message),)
+        return Scene(self.identify(file, line), file, line.number, bearing, texts, at_end=at_end)
+
+    def _in_attempt(self, excerpt: Excerpt) -> Excerpt:
+        span = self.diagnosis.attempt_lines.get(excerpt.file)
+        if span is None:
+            return excerpt
+        start = bisect_left(excerpt.lines, span.start, key=lambda line: line.number)
+        stop = bisect_right(excerpt.lines, span.stop - 1, key=lambda line: line.number)
+        return replace(excerpt, lines=excerpt.lines[start:stop])
+
+    def _add_file(self, excerpt: Excerpt, incidents: Sequence[Incident]) -> None:
+        by_number = {line.number: line for line in excerpt.lines}
+        taken: dict[int, Bearing] = {}
+        for incident in incidents:
+            judged = incident.attempt == self.verdict.attempt
+            bearing = self._bearing(incident) if judged else Bearing.OUTLIVED
+            taken.update(dict.fromkeys(incident.lines, bearing))
+            if judged:
+                self.scenes.append(self._incident_scene(incident, bearing, by_number))
+                if incident is self.diagnosis.first_incident:
+                    self.first = self.scenes[-1]
+        streams: dict[Tag, list[Line]] = defaultdict(list)
+        for line in excerpt.lines:
+            streams[line.prefix.tag].append(line)
+        for lines in streams.values():
+            self._add_loose_lines(excerpt.file, lines, taken)
+
+    def _bearing(self, incident: Incident) -> Bearing:
+        first = self.diagnosis.first_incident
+        if incident is first:
+            return Bearing.FIRST_FAILURE
+        if incident.role == "fine":
+            return Bearing.OUTLIVED
+        if first and incident.role == first.role and incident.summary == first.summary:
+            return Bearing.FIRST_FAILURE
+        if incident.role != "cause":
+            return Bearing.CONSEQUENCE
+        return Bearing.FIRST_FAILURE if self._is_suspect(incident.identity) else Bearing.OTHER_CAUSE
+
+    def _is_suspect(self, identity: Identity) -> bool:
+        failure = self.verdict.first_failure
+        if failure is None or identity.label:
+            return False
+        if identity.rank is None:
+            return failure.rank is None and failure.pid in (None, identity.pid)
+        return identity.rank == failure.rank or identity.rank in self._tied
+
+    @staticmethod
+    def _incident_scene(incident: Incident, bearing: Bearing, by_number: Mapping[int, Line]) -> Scene:
+        frames = {number for stack in incident.stacks for frame in stack.frames for number in frame.lines}
+        texts = [
+            (number, by_number[number].message)
+            for number in incident.lines
+            if number in by_number and number not in frames
+        ]
+        texts.append((incident.line, incident.summary))
+        return Scene(
+            incident.identity, incident.file, incident.line, bearing, texts, incident.stacks, incident.signal
+        )
+
+    def _add_loose_lines(self, file: str, lines: Sequence[Line], taken: Mapping[int, Bearing]) -> None:
+        """Lines at the stream's end or beside a failure. Those that lead up to a cause share its bearing."""
+        bearings: dict[int, Bearing | None] = dict.fromkeys(_within_reach(lines, len(lines) - 1, -1, taken))
+        last = [place for place in bearings if lines[place].message.strip()][:_LAST_LINES]
+        marks = [taken.get(line.number) for line in lines]
+        for place, bearing in enumerate(marks):
+            if bearing is None or bearing == Bearing.OUTLIVED:
+                continue
+            for step in (-1, 1):
+                if 0 <= place + step < len(lines) and marks[place + step] is None:
+                    for near in _within_reach(lines, place + step, step, taken):
+                        shared = bearing if step < 0 and bearing <= Bearing.OTHER_CAUSE else None
+                        known = [each for each in (bearings.get(near), shared) if each is not None]
+                        bearings[near] = min(known, default=None)
+        for place in sorted(bearings):
+            line, bearing = lines[place], bearings[place]
+            if line.message.strip():
+                if bearing is None:
+                    bearing = self._bearing_of_writer(self.identify(file, line))
+                self.scenes.append(self.line_scene(file, line, bearing, place in last))
+
+    def _bearing_of_writer(self, identity: Identity) -> Bearing:
+        if self._is_suspect(identity):
+            return Bearing.FIRST_FAILURE
+        role = self._roles.get(identity.rank) if identity.rank is not None else None
+        if role == "cause":
+            return Bearing.OTHER_CAUSE
+        return Bearing.CONSEQUENCE if role in ("victim", "stopped") else Bearing.UNATTRIBUTED
