@@ -29,6 +29,19 @@ class Skipped:
 
 
 @dataclass(frozen=True, kw_only=True)
+class RunChoice:
+    """One of several independent runs under what was opened."""
+
+    name: str
+    paths: tuple[str, ...]
+    """Open these to see this run alone."""
+    modified: float
+    """When its newest log was written, in seconds since 1970."""
+    opened: bool
+    """Its logs are among the listing's files."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class Listing:
     files: tuple[LogFile, ...] = ()
     skipped: tuple[Skipped, ...] = ()
@@ -37,6 +50,8 @@ class Listing:
     """Hosts and files that belong to the run but cannot be read."""
     fetching: bool = False
     """Bytes that already exist are still on their way here."""
+    fetched: float = 1.0
+    """The share of them that has come."""
     previews: tuple[LogFile, ...] = ()
     """While fetching: the ends of the logs."""
     closed: bool = False
@@ -44,3 +59,12 @@ class Listing:
     roots: tuple[str, ...] = ()
     """What was opened, as absolute paths or addresses."""
     watch_folders: tuple[Path, ...] = ()
+    archives: tuple[Path, ...] = ()
+    """Met among the files, whether unpacked yet or not."""
+    runs: tuple[RunChoice, ...] = ()
+    """Newest first; empty unless there are several."""
+
+    @property
+    def blends_runs(self) -> bool:
+        """The files belong to more than one run, so no verdict on them can be sure."""
+        return sum(run.opened for run in self.runs) > 1

@@ -1,0 +1,120 @@
+"""Tell logs from what lies beside them, by name where that is enough and else by the first bytes."""
+
+import re
+
+from ..parsers.transcoding import Transcoder, guess_layout
+from ..phrases import Phrase
+
+ARCHIVE = Phrase("an archive")
+BINARY = Phrase("a binary file")
+_CHECKPOINT = Phrase("a checkpoint")
+_CHARTS = Phrase("VisualDL or TensorBoard data")
+_CORE = Phrase("a core dump")
+_SOURCE = Phrase("source code")
+_CONFIG = Phrase("a configuration file")
+_DATA = Phrase("a data file")
+_DOCUMENT = Phrase("a document or report")
+_HIDDEN = Phrase("hidden")
+
+_EXTENSIONS = {
+    ARCHIVE: "gz zst zstd xz bz2 zip tar tgz tbz tbz2 txz tzst",
+    Phrase("an archive of a kind that cannot be opened; unpack it first"): "7z rar lz4",
+    _CHECKPOINT: "pdparams pdopt pdmodel pdiparams pdstates pdema pdtensors distcp pt pth ckpt safetensors "
+    "onnx h5 hdf5 pb gguf metadata",
+    _SOURCE: "py pyi pyx ipynb sh bash zsh bat cmd ps1 sbatch c cc cpp cxx cu cuh h hpp go rs java js ts css "
+    "lua pl proto cmake mk patch diff",
+    _CONFIG: "yaml yml toml ini cfg conf config properties prototxt env lock pid",
+    _DATA: "json jsonl csv tsv xml npy npz pkl pickle parquet arrow tfrecord mdb db sqlite idx jpg jpeg png "
+    "gif bmp webp tif tiff svg ico wav flac mp3 mp4 avi mkv xls xlsx ttf otf nsys-rep qdrep wandb",
+    _DOCUMENT: "md markdown rst html htm pdf doc docx ppt pptx tex",
+    BINARY: "bin so o a dll dylib exe pyc pyd whl egg jar",
+}
+_BY_EXTENSION = {extension: reason for reason, names in _EXTENSIONS.items() for extension in names.split()}
+_BY_NAME = {
+    _CHARTS: r"vdlrecords\..*|.*\btfevents\b.*",
+    _CORE: r"core(?:\.\d+)?|.*\.(?:core|dmp)",
+    _CHECKPOINT: r"__model__|__params__|.*\.pdiparams\.info|.*\.data-\d+-of-\d+",
+    _SOURCE: r"(?:makefile|dockerfile)(?:\.(?!log)\w+)?|cmakelists\.txt|.*\.py(?:\.bak|\.orig|~)",
+    _CONFIG: r"(?:requirements|constraints)[\w.-]*\.txt|hostfile|hosts|manifest\.in",
+    _DATA: r"(?:[\w.-]*[_-])?(?:list|labels?|dict|vocab|merges|keys)(?:_v\d+)?\.txt",
+    _DOCUMENT: r"(?:readme|license|licence|notice|copying|changelog|authors)(?:[_-]\w+)?(?:\.txt)?",
+}
+_NAME_REASONS = tuple(_BY_NAME)
+_NAMES = re.compile("|".join(f"({pattern})" for pattern in _BY_NAME.values()))
+_LAUNCHER_JSON = re.compile(r"backup_env\.\d+\.json|error\.json")
+_LOG_NAME = re.compile(r"log(?:$|[\d._-])|\.(?:out|err)(?:$|\.)|^std(?:out|err)", re.IGNORECASE)
+_OWN_SCRATCH = re.compile(r"paddlelogview-\w{8}")
+_TOOL_FOLDERS = frozenset({"__pycache__", "__MACOSX", "node_modules", "site-packages", "dist-packages"})
+
+_SIGNATURES = {
+    ARCHIVE: rb"\x1f\x8b\x08|\x28\xb5\x2f\xfd|\xfd7zXZ\x00|BZh\d1AY&SY|.{257}ustar[\x00 ]",
+    _CHECKPOINT: rb"PK\x03\x04|\x80[\x02-\x05][\x95}\](c\x8a]|\x89HDF",
+    _CORE: rb"\x7fELF.{12}(?:\x04\x00|\x00\x04)",
+    BINARY: rb"\x7fELF|\x89PNG|\xff\xd8\xff[\xe0-\xef\xdb]|%PDF-|\x93NUMPY|SQLite format 3|\xcf\xfa\xed\xfe",
+}
+_SIGNATURE_REASONS = tuple(_SIGNATURES)
+_SIGNATURE = re.compile(b"|".join(b"(%s)" % pattern for pattern in _SIGNATURES.values()), re.DOTALL)
+_OWN_REPORT = re.compile(rb'\s*(?:\{\s*"schema": \d+,\s*"outcome"|<!doctype html)', re.IGNORECASE)
+_NOT_CONTROLS = bytes(set(range(256)) - {*range(1, 7), *range(0x10, 0x1B), *range(0x1C, 0x20)})
+_NUL_RUN = re.compile(rb"\x00+")
+_TEXT_LINE = re.compile(rb"^[\t\r\x1b -~]{12}[^\x00-\x06\x10-\x1a\n]*$", re.MULTILINE)
+
+
+def folder_reason(name: str) -> str | None:
+    """Why a folder is not searched for logs."""
+    if name.startswith(".") or _OWN_SCRATCH.fullmatch(name):
+        return _HIDDEN
+    return _SOURCE if name in _TOOL_FOLDERS or name.endswith((".egg-info", ".dist-info")) else None
+
+
+def name_reason(name: str) -> str | None:
+    """Why a file of this name is no log."""
+    if name.startswith("."):
+        return _HIDDEN
+    lower = name.lower()
+    stem, _, extension = lower.rpartition(".")
+    if stem and extension in _BY_EXTENSION:
+        return None if extension == "json" and _LAUNCHER_JSON.fullmatch(lower) else _BY_EXTENSION[extension]
+    named = _NAMES.fullmatch(lower)
+    return _NAME_REASONS[named.lastindex - 1] if named and named.lastindex else None
+
+
+def skip_reason(name: str, head: bytes) -> str | None:
+    """Why a file with this base name and these first bytes is no log. `ARCHIVE` may hold some."""
+    if reason := name_reason(name) or signature_reason(head):
+        return reason
+    text = Transcoder(guess_layout(head)).feed(head)
+    return BINARY if is_binary(text, name) else text_reason(text, name)
+
+
+def is_named_like_log(name: str) -> bool:
+    return _LOG_NAME.search(name) is not None
+
+
+def signature_reason(head: bytes) -> str | None:
+    """Why a file that begins with these bytes is no text."""
+    known = _SIGNATURE.match(head)
+    return _SIGNATURE_REASONS[known.lastindex - 1] if known and known.lastindex else None
+
+
+def is_binary(text: bytes, name: str) -> bool:
+    """Of a sample, after UTF-16 is decoded. A log may have runs of NULs, or a blob that someone printed."""
+    oddities = len(text.translate(None, _NOT_CONTROLS))
+    if b"\x00" in text:
+        text, runs = _NUL_RUN.subn(b"", text)
+        if not text:
+            return not is_named_like_log(name)
+        oddities += runs
+    if oddities < 3 or 40 * oddities < len(text):
+        return False
+    in_lines = sum(map(len, _TEXT_LINE.findall(text)))
+    return in_lines == 0 if is_named_like_log(name) else 4 * in_lines < len(text)
+
+
+def text_reason(text: bytes, name: str) -> str | None:
+    """Why a file that begins with this text is no log."""
+    if is_named_like_log(name):
+        return None
+    if text.startswith(b"#!/"):
+        return _SOURCE
+    return _DOCUMENT if _OWN_REPORT.match(text) else None
