@@ -1,0 +1,167 @@
+"""Read and change the annotations of a run."""
+
+import uuid
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
+from pathlib import Path
+
+from ..errors import InputError
+from ..folders import data_folder
+from ..index.line_ids import make_id, split_id
+from ..phrases import Phrase
+from ..snapshot import Snapshot
+from .anchors import make_anchor
+from .model import Annotation, Annotations, Kind
+from .recognition import Kinship, Recogniser, take_witnesses
+from .records import Anchor, Record
+from .shelf import Shelf
+
+_ONE_A_RUN = ("summary", "cause")
+
+
+def _now() -> str:
+    return datetime.now(UTC).isoformat(timespec="microseconds")
+
+
+class AnnotationStore:
+    """Every method waits on the disk: use it from one thread, and not the window's.
+
+    A change is on disk when its method returns. One that the disk refuses is kept, named in
+    `Annotations.problems`, and tried again by every later call.
+    """
+
+    def __init__(self, folder: Path | None = None) -> None:
+        self._shelf = Shelf(folder or data_folder() / "annotations")
+        self._strangers: set[str] = set()
+        """The ids of other runs' annotations, so that a tailed run is not compared with them again."""
+        self._strangers_of: object = None
+
+    @property
+    def has_unsaved(self) -> bool:
+        return bool(self._shelf.unsaved)
+
+    def read(self, snapshot: Snapshot) -> Annotations:
+        """Call it again to see what other windows have changed."""
+        records, problems = self._shelf.read()
+        if snapshot.preview:
+            return Annotations(problems=tuple(problems), epoch=snapshot.epoch)
+        # A log that is still being copied here may become the annotated one, so doubling counts as new.
+        sizes = tuple((log.file.path, log.size.bit_length()) for log in snapshot.logs)
+        run = (snapshot.listing.roots, snapshot.epoch, sizes, snapshot.progress, snapshot.live)
+        if run != self._strangers_of:
+            self._strangers, self._strangers_of = set(), run
+        recogniser = Recogniser(snapshot)
+        items: list[Annotation] = []
+        holding: dict[Kind, Annotation] = {}
+        for record in sorted(records.values(), key=lambda each: each.written):
+            kinship = Kinship.NONE if record.id in self._strangers else recogniser.kinship(record)
+            if kinship is Kinship.NONE:
+                self._strangers.add(record.id)
+                continue
+            item = self._place(record, kinship, recogniser, snapshot)
+            if not item.gone or snapshot.progress >= 1:
+                items.append(item)
+                if kinship is Kinship.SAME_RUN and record.attempt == snapshot.verdict.attempt:
+                    holding[record.kind] = item
+        return Annotations(
+            items=tuple(sorted(items, key=_listed_order)),
+            summary=holding.get("summary"),
+            cause=holding.get("cause"),
+            problems=tuple(problems),
+            epoch=snapshot.epoch,
+        )
+
+    def add(
+        self,
+        snapshot: Snapshot,
+        kind: Kind,
+        text: str = "",
+        *,
+        line_ids: Sequence[int] = (),
+        rank: int | None = None,
+    ) -> str:
+        """On the range from the first to the last of `line_ids`, on a rank, or on the run. Returns its id.
+
+        A summary or a cause replaces the one before. Raises InputError if there is nothing to hold on to.
+        """
+        if snapshot.preview:
+            raise InputError(Phrase("The logs are still being read. Annotate them in a moment."))
+        ends = [int(line_ids[0]), int(line_ids[-1])] if len(line_ids) else []
+        if len({split_id(each)[0] for each in ends}) == 1:
+            ends = sorted(set(ends))
+        logs = [snapshot.logs[split_id(each)[0]] for each in ends]
+        anchors = [make_anchor(log, split_id(each)[1]) for log, each in zip(logs, ends, strict=True)]
+        witnesses = take_witnesses(snapshot, logs)
+        if not witnesses or None in anchors:
+            raise InputError(Phrase("There is no text on disk to attach this annotation to."))
+        first, last, *_ = (*anchors, None, None)
+        replaced = getattr(self.read(snapshot), kind) if kind in _ONE_A_RUN else None
+        record = Record(
+            id=uuid.uuid4().hex,
+            kind=kind,
+            text=text,
+            written=_now(),
+            attempt=snapshot.verdict.attempt,
+            rank=snapshot.identify(ends[0]).rank if ends and rank is None else rank,
+            first=first,
+            last=last,
+            roots=snapshot.listing.roots,
+            witnesses=witnesses,
+        )
+        self._shelf.put(record)
+        if replaced:
+            self._shelf.remove(replaced.id)
+        return record.id
+
+    def edit(self, annotation_id: str, text: str) -> None:
+        """A bookmark that is given text becomes a comment. Raises InputError if it has been removed."""
+        record = self._shelf.read()[0].get(annotation_id)
+        if record is None:
+            raise InputError(Phrase("This annotation was removed in another window."))
+        kind = "comment" if record.kind == "bookmark" and text else record.kind
+        self._shelf.put(replace(record, kind=kind, text=text, written=_now()))
+
+    def remove(self, annotation_id: str) -> None:
+        self._shelf.remove(annotation_id)
+
+    def _place(
+        self, record: Record, kinship: Kinship, recogniser: Recogniser, snapshot: Snapshot
+    ) -> Annotation:
+        def find(anchor: Anchor | None) -> tuple[str | None, int | None, int | None]:
+            if anchor is None:
+                return None, None, None
+            if found := recogniser.locate(record, anchor):
+                log, index = found
+                return log.name, index + 1, make_id(snapshot.log_numbers[log.name], index)
+            return anchor.file, anchor.index + 1, None
+
+        (file, line, line_id), (last_file, last_line, last_line_id) = find(record.first), find(record.last)
+        has_lines = record.first is not None and bool(snapshot.logs)
+        return Annotation(
+            id=record.id,
+            kind=record.kind,
+            text=record.text,
+            rank=record.rank,
+            file=file,
+            line=line,
+            last_file=last_file,
+            last_line=last_line,
+            quote=record.first.quote if record.first else "",
+            line_id=line_id,
+            last_line_id=last_line_id if line_id is not None else None,
+            written=record.written,
+            gone=line_id is None if has_lines else kinship is not Kinship.SAME_RUN,
+            attempt=record.attempt,
+            saved=record.id not in self._shelf.unsaved,
+        )
+
+
+def _listed_order(item: Annotation) -> tuple[bool, bool, bool, int, int]:
+    return (
+        item.gone,
+        item.kind != "summary",
+        item.kind != "cause",
+        -1 if item.line_id is None else item.line_id,
+        item.rank or 0,
+    )
