@@ -24,7 +24,8 @@ _HOSTS = re.compile(
     r"|(?:Running on machine|Local host): +([\w.-]+)|\b(?:HOSTNAME|on node)[= ]([0-9a-f]{12})\b"
 )
 _HOST_LISTS = re.compile(
-    rf"(?i:endpoints?|nodelist|_ips|\bips|\bhosts|trainers|servers|_list){_IS}\[?'?([\w.:,\[\]' -]{{1,100000}}+)"
+    rf"(?i:endpoints?|nodelist|_ips|\bips|\bhosts|trainers|servers|_list){_IS}"
+    r"\[?'?([\w.:,\[\]' -]{1,100000}+)"
 )
 _LISTED_HOST = re.compile(r"(?<![\w.-])([A-Za-z][\w.-]*+)(\[[\d,-]+\]|:\d)?")
 _ADDRESSES = re.compile(

@@ -158,7 +158,7 @@ def map_texts(value: _Value, change: Callable[[str], str]) -> _Value:
     if isinstance(value, str):
         result = change(value)
     elif type(value) is tuple:
-        result = tuple(map_texts(each, change) for each in value)
+        result = tuple(map_texts(each, change) for each in result)
     elif is_dataclass(value) and not isinstance(value, type):
         names = [field.name for field in fields(value) if field.name not in _OUR_FIELDS]
         result = replace(value, **{name: map_texts(getattr(value, name), change) for name in names})

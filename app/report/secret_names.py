@@ -66,7 +66,7 @@ def _secrecy_at(words: list[str], place: int, is_variable: bool) -> Secrecy:
     if word.endswith(_PASSWORD_ENDINGS) or (word == "pwd" and before not in ("", "old")):
         return Secrecy.PASSWORD
     if word == "sshpass" or (
-        word == "pass" and before and (before in _PASS_OWNERS or is_variable and is_last)
+        word == "pass" and before and (before in _PASS_OWNERS or (is_variable and is_last))
     ):
         return Secrecy.PASSWORD
     if word.endswith(_TOKEN_ENDINGS) or word in _TOKEN_WORDS or (word == "key" and before in _KEY_OWNERS):

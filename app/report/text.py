@@ -95,7 +95,8 @@ class _Page:
         shown = stack.frames_shown[:_MOST_FRAMES]
         owners = clip(describe_owners(stack.ranks, stack.pids), 60)
         extent = f"({len(shown)} of {count_of(stack.frames_total, 'frame')}, innermost first)"
-        yield f"{self._styled(f'Stack of {owners}' if owners else 'Stack', _BOLD)} {self._styled(extent, _DIM)}"
+        title = f"Stack of {owners}" if owners else "Stack"
+        yield f"{self._styled(title, _BOLD)} {self._styled(extent, _DIM)}"
         yield from ("  " + clip(_one_line(frame), self._width - 2) for frame in shown)
 
     def other_stacks(self) -> Iterator[str]:
