@@ -24,6 +24,8 @@ class Colours:
     border: str
     text: str
     muted: str
+    faint: str
+    """For what is disabled or only decorates; the one colour that need not be easy to read."""
     accent: str
     """Links, focus and marks that the user made."""
     selection: str
@@ -51,6 +53,7 @@ LIGHT = Colours(
     border="#d6dae1",
     text="#1c2128",
     muted="#5b6573",
+    faint="#a3abb7",
     accent="#1d5fd6",
     selection="#c9ddff",
     current_line="#eef4ff",
@@ -74,6 +77,7 @@ DARK = Colours(
     border="#373e4a",
     text="#e0e4ea",
     muted="#9aa4b2",
+    faint="#5d6675",
     accent="#72aaff",
     selection="#28497a",
     current_line="#1c2635",
@@ -137,7 +141,7 @@ def log_font(zoom: int = 0) -> QFont:
     font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
     font.setFamilies([*_installed_log_families(), font.family()])
     font.setStyleHint(QFont.StyleHint.Monospace)
-    font.setPointSizeF(max(5.0, QFont().pointSizeF() - 0.5 + zoom))
+    font.setPointSizeF(max(5.0, QFont().pointSizeF() - 1 + zoom))
     return font
 
 
