@@ -13,7 +13,7 @@ _ENTRY = re.compile(
     r"(?: *:(?: +|$)| \.{3,} |=(?=.*,$))(?P<value>.*)"
 )
 _LIST_ITEM = re.compile(r" *- ")
-_NOT_A_NAME = re.compile(r"(?i).*(?:error|warning|exception)$|epoch|iter|step|global_step|loss")
+_NOT_A_NAME = re.compile(r"(?i).*(?:error|warning|exception)$|epoch|iter|step|global_step|loss|exitcode")
 _SEVERAL_FIELDS = re.compile(r"[^{\[(]*[, ] ?\w+ ?: ")
 _NAMESPACE = re.compile(r"\bNamespace\((.*)\)")
 _KEYWORD = re.compile(r"(?:^|, )(\w+)=")

@@ -20,7 +20,7 @@ LONGEST_RECORD, LONGEST_NUMBER = 8192, 32
 _SHORTHANDS = {
     "{word}": r"[A-Za-z_\x80-\xff][\w./@\x80-\xff-]{0,63}",
     # What follows tells a number from the start of a time, date, address, version or hash.
-    "{value}": r"(?P<value>[-+]?(?:(?>(?:0+(?:\.0*)?|\.0+)(?:[eE][-+]?0+)?)(?![:/.-]0|x|,000|[A-Za-z]+0)"
+    "{value}": r"(?P<value>[-+]?(?:(?>(?:0+(?:\.0*)?|\.0+)(?:[eE][-+]?0+)?)(?![:/.-]0|x|,000|%\||[A-Za-z]+0)"
     r"|(?i:nan|inf)(?=xxx|\b)))",
     "{count}": r"(?P<value>0+)(?![\w]|\.0)",
 }
@@ -54,7 +54,7 @@ class Vocabulary:
         tables = tomllib.loads((RESOURCES / "metrics.toml").read_text("utf-8"))
         self._fields = [_compile(table["pattern"]) for table in tables["field"]]
         self._counters = {name: list(map(_compile, each)) for name, each in tables["counters"].items()}
-        self._counter_names = _compile(tables["names"]["counters"])
+        self._ignored = _compile(tables["names"]["ignored"])
         self._evaluation = _compile(tables["names"]["evaluation"])
         self._kinds: list[tuple[Kind, re.Pattern[str]]] = [
             (kind, re.compile(pattern, re.IGNORECASE))
@@ -86,8 +86,8 @@ class Vocabulary:
                 if found.start("value") in taken or len(found["value"]) > LONGEST_NUMBER:
                     continue
                 taken.add(found.start("value"))
-                is_counter = self._counter_names.fullmatch(found["name"].rpartition(b" ")[2])
-                if not is_counter and not _PLACE.match(text, found.end("name")):
+                is_ignored = self._ignored.fullmatch(found["name"].rpartition(b" ")[2])
+                if not is_ignored and not _PLACE.match(text, found.end("name")):
                     fields[found.start("value")] = Field(span(found, "name"), span(found, "value"))
         counters = {}
         for name, patterns in self._counters.items() if fields else ():

@@ -3,7 +3,7 @@
 import threading
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,7 +28,8 @@ class MetricName(NamedTuple):
 
 @dataclass
 class _Sightings:
-    on_step_line: bool = False
+    has_step: bool = False
+    has_epoch: bool = False
     repeated: bool = False
     sources: set[tuple[int, int]] = field(default_factory=set)
 
@@ -56,8 +57,8 @@ class NameFinder:
         listed = []
         for name, seen in self._seen.items():
             kind, place = vocabulary().classify(name.removesuffix(EVALUATION_SUFFIX))
-            if seen.on_step_line or seen.repeated:
-                order = not seen.on_step_line and kind == "other", name.endswith(EVALUATION_SUFFIX), place
+            if seen.has_step or seen.has_epoch or seen.repeated:
+                order = name.endswith(EVALUATION_SUFFIX), get_args(Kind).index(kind), not seen.has_step, place
                 listed.append((order, MetricName(name, kind)))
         return tuple(name for _, name in sorted(listed, key=lambda pair: pair[0]))
 
@@ -87,7 +88,8 @@ class NameFinder:
                 if name not in self._seen and len(self._seen) >= _MOST_NAMES:
                     continue
                 seen = self._seen.setdefault(name, _Sightings())
-                seen.on_step_line |= "step" in layout.counters or "epoch" in layout.counters
+                seen.has_step |= "step" in layout.counters
+                seen.has_epoch |= "epoch" in layout.counters
                 if settled and not seen.repeated:
                     seen.repeated = counts[key] > 1 or (number, rank) in seen.sources
                     seen.sources.add((number, rank))

@@ -7,9 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..parsers.decoding import decode_line
-from ..parsers.excerpt import Marker
 from ..parsers.formats import FormatSet
-from ..parsers.matching import make_matcher
 from .fields import EVALUATION_SUFFIX, LONGEST_NUMBER, LONGEST_RECORD, ZERO_DIGITS, vocabulary
 from .scanning import NO_RANK, Batch
 
@@ -19,6 +17,14 @@ Readings = NDArray[np.void]
 
 _MOST_SHAPES = 50_000
 _COUNTERS = ("step", "epoch", "rank")
+
+
+def _find(buffer: NDArray[np.uint8], text: bytes) -> NDArray[np.int64]:
+    """Hyperscan calls back into Python for each match, and here every step line has one."""
+    starts = np.flatnonzero((buffer[: -len(text)] == text[0]) & (buffer[len(text) - 1 : -1] == text[-1]))
+    for offset in range(1, len(text) - 1):
+        starts = starts[buffer[starts + offset] == text[offset]]
+    return starts
 
 
 def _numbers(
@@ -45,11 +51,10 @@ class Extractor:
         self._name = name.removesuffix(EVALUATION_SUFFIX)
         self._name_shape = re.sub("[0-9]", "0", self._name)
         self._name_digits = [ord(each) for each in re.findall("[0-9]", self._name)]
-        spellings = set()
+        self._spellings = set()
         for encoding in {"utf-8", "gb18030", *filter(None, encodings)}:
             with suppress(UnicodeError):
-                spellings.add("".join(f"\\x{byte:02x}" for byte in self._name.encode(encoding)))
-        self._matcher = make_matcher([Marker(each, is_regex=True) for each in sorted(spellings)])
+                self._spellings.add(self._name.encode(encoding))
         self._plans: dict[bytes, list[list[int]]] = {}
 
     def _plan(self, shape: bytes, record: bytes) -> list[list[int]]:
@@ -71,13 +76,13 @@ class Extractor:
 
     def extract(self, batch: Batch) -> tuple[Readings, NDArray[np.int32]]:
         """The readings in the order of their lines, and the rank of each."""
-        hits = self._matcher.find(memoryview(batch.data))[0]
-        if not len(hits):
+        buffer = np.frombuffer(batch.data + b" " * LONGEST_NUMBER, np.uint8)
+        hits = [_find(buffer, spelling) for spelling in self._spellings if spelling]
+        if not any(map(len, hits)):
             return np.empty(0, READING), np.empty(0, np.int32)
-        buffer = np.frombuffer(batch.data + bytes(LONGEST_NUMBER), np.uint8)
         breaks = np.flatnonzero(buffer <= 13)
-        breaks = breaks[np.isin(buffer[breaks], (10, 13))]
-        records = np.unique(np.searchsorted(breaks, hits))
+        breaks = breaks[(buffer[breaks] == 10) | (buffer[breaks] == 13)]
+        records = np.flatnonzero(np.bincount(np.searchsorted(breaks, np.concatenate(hits)))[: len(breaks)])
         starts = np.append(0, breaks + 1)[records]
         ends = np.minimum(breaks[records], starts + LONGEST_RECORD)
         zeroed = batch.data.translate(ZERO_DIGITS)

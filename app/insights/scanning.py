@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 from ..index.line_ids import LineIds, make_id
 from ..index.log import Log
 from ..index.search import Cancelled
+from ..parsers.excerpt import Excerpt
+from ..parsers.line import parse_line
 from ..snapshot import Snapshot
 
 NO_RANK = -1
@@ -22,6 +24,7 @@ _BATCH_BYTES = 512 << 10
 """Small enough that no one call on a batch holds the GIL for more than a few milliseconds."""
 _SAMPLE_WINDOWS, _FEWEST_WINDOWS, _FEWEST_WINDOW_LINES = 4096, 24, 8
 _UNFINISHED_BYTES = 4 << 20
+_OPENING_LOGS, _OPENING_LINES, _OPENING_LINE_BYTES = 6, 1000, 32_768
 
 
 class Batch(NamedTuple):
@@ -33,12 +36,26 @@ class Batch(NamedTuple):
     ranks: NDArray[np.int32]
 
 
+def raise_if_cancelled(cancel: threading.Event | None) -> None:
+    if cancel is not None and cancel.is_set():
+        raise Cancelled
+
+
 def judged_lines(snapshot: Snapshot, log: Log) -> range:
     """The indexes of a log's lines in the attempt that was judged."""
     numbers = snapshot.diagnosis.attempt_lines.get(log.name)
     if numbers is None:
         return range(len(log))
     return range(max(0, numbers.start - 1), min(len(log), numbers.stop - 1))
+
+
+def first_lines(snapshot: Snapshot) -> Iterator[Excerpt]:
+    """How the judged attempt begins in the first few logs, which hold the launcher's and rank 0's."""
+    for log in snapshot.logs[:_OPENING_LOGS]:
+        span = judged_lines(snapshot, log)[:_OPENING_LINES]
+        raws = zip(span, log.read_lines(np.arange(span.start, span.stop), _OPENING_LINE_BYTES), strict=True)
+        lines = (parse_line(raw, at + 1, snapshot.formats, log.file.encoding) for at, raw in raws if raw)
+        yield Excerpt(log.name, tuple(lines), {})
 
 
 def label_lines(log: Log, labels: dict[int, int], start: int, stop: int) -> NDArray[np.int32]:
@@ -87,6 +104,10 @@ class Scan:
         self._ranks: list[dict[int, int]] = []
         self._waiting: deque[tuple[int, range]] = deque()
 
+    @property
+    def lines_waiting(self) -> int:
+        return sum(len(lines) for _, lines in self._waiting)
+
     def move_to(self, snapshot: Snapshot) -> bool:
         """Plan the reading of what is new. False: all that was read before is void, and comes again."""
         ranks = [_ranks_of_writers(snapshot, log) for log in snapshot.logs]
@@ -127,10 +148,9 @@ class Scan:
         self, snapshot: Snapshot, cancel: threading.Event | None = None, progress: Progress | None = None
     ) -> Iterator[Batch]:
         """Raises Cancelled between batches, so that the next call goes on from there."""
-        total, done = sum(len(lines) for _, lines in self._waiting), 0
+        total, done = self.lines_waiting, 0
         while self._waiting:
-            if cancel is not None and cancel.is_set():
-                raise Cancelled
+            raise_if_cancelled(cancel)
             parts, room = [], _BATCH_BYTES
             while self._waiting and room > 0:
                 number, lines = self._waiting.popleft()
@@ -162,7 +182,8 @@ class Scan:
         for first, offsets, data in log.blocks(lines.start, lines.stop):
             last = first + len(offsets) - 1
             whole = data if data.endswith(b"\n") else data + b"\n"
-            if whole.count(b"\n") == last - first:  # Else the file was rewritten under us.
+            # The count is off if the middle of the file has been rewritten since it was indexed.
+            if np.count_nonzero(np.frombuffer(whole, np.uint8) == 10) == last - first:
                 ids = np.arange(first, last) + make_id(number, 0)
                 yield Batch(whole, ids, label_lines(log, self._ranks[number], first, last))
 

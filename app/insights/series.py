@@ -1,5 +1,6 @@
 """One metric's curves: without echoes, on one axis, and with what is wrong in them."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,6 +9,9 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ..index.line_ids import INDEX_MASK
+from ..phrases import Phrase
+from ..ranges import describe_ranges
 from .fields import Kind
 from .readings import Readings
 
@@ -27,6 +31,24 @@ class Point(NamedTuple):
     """As written; NaN if it was not."""
     epoch: float
     line_id: int
+
+    @property
+    def place(self) -> Phrase:
+        """Where it is in the training, as its line says."""
+        step, epoch = f"{self.step:.15g}", f"{self.epoch:.15g}"
+        if not math.isnan(self.step):
+            if self.x == self.step:
+                return Phrase("step {step}", step=step)
+            return Phrase("epoch {epoch}, step {step}", epoch=epoch, step=step)
+        if not math.isnan(self.epoch):
+            return Phrase("epoch {epoch}", epoch=epoch)
+        return Phrase("line {line}", line=(self.line_id & INDEX_MASK) + 1)
+
+
+class Finding(NamedTuple):
+    text: Phrase
+    line_id: int
+    is_error: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,6 +125,45 @@ class Metric:
                     if middle >= usual * _SLOW_RATIOS[self.kind] and low > usual_high:
                         slow[rank] = max(slow.get(rank, 0), middle / usual)
         return dict(sorted(slow.items(), key=lambda pair: -pair[1]))
+
+    @cached_property
+    def first_broken(self) -> tuple[Point, ...]:
+        """Of `first_not_finite`, those of the earliest step."""
+        return tuple(point for point in self.first_not_finite if point.x == self.first_not_finite[0].x)
+
+    @cached_property
+    def findings(self) -> tuple[Finding, ...]:
+        found = []
+        if self.first_broken:
+            first = self.first_broken[0]
+            ranks = [point.rank for point in self.first_broken if point.rank is not None]
+            facts = {"name": self.name, "value": "NaN" if math.isnan(first.value) else first.value}
+            facts["place"] = first.place
+            if not ranks:
+                text = Phrase("{name} is first {value} at {place}", **facts)
+            elif len(ranks) == 1:
+                text = Phrase("{name} is first {value} at {place}, on rank {rank}", rank=ranks[0], **facts)
+            else:
+                listed = describe_ranges(ranks)
+                text = Phrase("{name} is first {value} at {place}, on ranks {ranks}", ranks=listed, **facts)
+            found.append(Finding(text, first.line_id, True))
+        if self.slow_ranks:
+            rank, ratio = next(iter(self.slow_ranks.items()))
+            times, listed = f"{ratio:.1f}", describe_ranges(self.slow_ranks)
+            if len(self.slow_ranks) == 1:
+                text = Phrase(
+                    "Rank {rank} is {times}× slower by {name}", rank=rank, times=times, name=self.name
+                )
+            else:
+                text = Phrase(
+                    "Ranks {ranks} are up to {times}× slower by {name}",
+                    ranks=listed,
+                    times=times,
+                    name=self.name,
+                )
+            slowest = next(series for series in self.series if series.rank == rank)
+            found.append(Finding(text, slowest.point(-1).line_id, False))
+        return tuple(found)
 
 
 def _fingerprints(readings: Readings) -> list[bytes]:

@@ -33,7 +33,7 @@ _EXPRESSIONS = {
 _END = rf"(?:[ \t\r]|{_COLOUR})*(?:$|\\n\x22)"
 
 
-def _last_state(message: str) -> str:
+def last_state(message: str) -> str:
     """A progress bar redraws itself after each carriage return."""
     return strip_escapes(message).rstrip().rpartition("\r")[2].strip()
 
@@ -45,12 +45,12 @@ def _mask(found: re.Match[str]) -> str:
 
 def template_of(message: str) -> str:
     """Equal for messages that one print statement made. `nan` is kept: it is news."""
-    return _VARIABLE.sub(_mask, _last_state(message)[: 4 * _LONGEST])[:_LONGEST]
+    return _VARIABLE.sub(_mask, last_state(message)[: 4 * _LONGEST])[:_LONGEST]
 
 
 def pattern_for(message: str) -> Pattern:
     """Finds the lines like this one, whatever their prefix. Every search engine can run it."""
-    text = _last_state(message)
+    text = last_state(message)
     if not text:
         return Pattern(r"^[ \t\r]*\n", is_regex=True)
     parts, at = [], 0

@@ -11,13 +11,12 @@ from numpy.typing import NDArray
 from ..diagnosis.model import Identity
 from ..index.line_ids import make_id, split_id
 from ..index.log import Indexes
-from ..index.search import Cancelled
 from ..parsers.clock import DAY, SECOND, describe_clock
 from ..parsers.formats import Level
 from ..phrases import Phrase
 from ..snapshot import Snapshot
 from ..verdict import Role
-from .scanning import judged_lines, label_lines
+from .scanning import judged_lines, label_lines, raise_if_cancelled
 
 _CHUNK_LINES = 1 << 19
 _MOST_BINS, _FEWEST_BINS, _MOST_CELLS = 1024, 128, 1 << 20
@@ -169,8 +168,7 @@ class TimelineBuilder:
             log = snapshot.logs[number]
             last = max(first, min(lines.stop, len(log) - log.unfinished))
             for at in range(first, last, _CHUNK_LINES):
-                if cancel is not None and cancel.is_set():
-                    raise Cancelled
+                raise_if_cancelled(cancel)
                 chunk = np.arange(at, min(last, at + _CHUNK_LINES))
                 positions = np.maximum(_positions(snapshot, number, chunk, timed), extents[number][0])
                 self._count(snapshot, number, at, (positions - start) // self._width, rows)

@@ -1,0 +1,41 @@
+"""`paddlelogview metrics`"""
+
+import sys
+
+import click
+
+from ..errors import InputError
+from ..insights.metric_tables import summarize, write_csv
+from ..insights.metrics import MetricReader, NameFinder
+from ..insights.scanning import WHOLE
+from ..insights.series import Metric
+from ..loading import open_snapshot
+from ..options import Options
+from .opening import opens_run
+
+
+@click.command()
+@click.option("--csv", "as_csv", is_flag=True, help="Print every reading as CSV, not a summary.")
+@click.option("--name", "names", multiple=True, metavar="NAME", help="Only this metric. May be repeated.")
+@opens_run()
+def command(paths: tuple[str, ...], options: Options, as_csv: bool, names: tuple[str, ...]) -> None:
+    """Print the loss, learning rate, step time and other numbers that the ranks logged."""
+    with open_snapshot(paths, options) as snapshot:
+        for warning in snapshot.verdict.warnings:
+            click.echo(f"paddlelogview: {warning}", err=True)
+        finder = NameFinder(WHOLE) if as_csv else NameFinder()
+        chosen = list(dict.fromkeys(names)) or [each.name for each in finder.update(snapshot)]
+
+        def read(name: str) -> Metric:
+            metric = MetricReader(name).update(snapshot)
+            if names and not metric.series:
+                known = ", ".join(each.name for each in NameFinder().update(snapshot)) or "none"
+                raise InputError(f"No line gives a number for {name!r}. The metrics here: {known}")
+            return metric
+
+        # All that were asked for are read first, so that a wrong name leaves no half of a table.
+        metrics = list(map(read, chosen)) if names else map(read, chosen)
+        if as_csv:
+            write_csv(metrics, snapshot, sys.stdout)
+        else:
+            click.echo(summarize(metrics, names_sampled=finder.sampled))
