@@ -15,7 +15,7 @@ from ..verdict import NoteRole
 from .model import Reason, Rule
 from .patterns import TextIndex, find_frames, frame_names
 from .scenes import Bearing, Scene, Stage
-from .versions import Version, find_versions, in_range
+from .versions import PRODUCTS, Version, find_versions, in_range
 
 _SIGNAL_INFO = re.compile(r"received by PID (\d+) \(TID \w+\) from PID (\d+)")
 _SIGNAL_WORDS = {
@@ -48,13 +48,11 @@ def _may_be_same(one: Identity, other: Identity) -> bool:
 class Matcher:
     """Equal lines and equal stacks are matched once, however many ranks printed them."""
 
-    def __init__(self, stage: Stage, any_outcome: bool = False) -> None:
-        """`any_outcome` is for an example, which may be too short for a verdict of failure."""
-        self._stage = stage
+    def __init__(self, stage: Stage) -> None:
+        self.stage = stage
         verdict = stage.verdict
         self._kind = verdict.first_failure.kind if verdict.first_failure else None
         self._outcomes = {verdict.outcome, *(["hung"] if self._kind == "hang" else [])}
-        self._any_outcome = any_outcome and verdict.outcome == "ok"
         self._scenes_by_text: dict[str, list[int]] = defaultdict(list)
         self._stacks: dict[tuple[tuple[str, str], ...], list[tuple[Scene, Sequence[Frame]]]] = {}
         for place, scene in enumerate(stage.scenes):
@@ -67,7 +65,6 @@ class Matcher:
         self._texts = TextIndex(self._scenes_by_text)
         self._frame_words = {key: " ".join(" ".join(frame) for frame in set(key)) for key in self._stacks}
         self._placed: dict[tuple[str, ...], dict[int | str, list[_Placed]]] = {}
-        self._versions: dict[str, list[Version]] = {}
 
     def find(self, rule: Rule, role: NoteRole) -> list[Hit]:
         if not self._suits_verdict(rule, role):
@@ -77,7 +74,7 @@ class Matcher:
         limit = Bearing.CONSEQUENCE if rule.outcome else last[role]
         candidates = (hit for hit in self._candidates(rule, limit) if hit.scene.bearing <= limit)
         hits = [hit for candidate in candidates if (hit := self._complete(rule, candidate))]
-        if not hits or (rule.at_start and self._stage.has_trained):
+        if not hits or (rule.at_start and self.stage.has_trained):
             return []
         return hits if all(self._allows(*wanted) for wanted in rule.versions) else []
 
@@ -90,7 +87,7 @@ class Matcher:
         if rule.signal:
             yield Reason(Phrase("Signal: {name}", name=self._signal(rule, scene)), scene.file, scene.line)
         if rule.kind and not hit.said and not hit.frames:
-            said = Phrase("The verdict: {headline}", headline=self._stage.verdict.headline)
+            said = Phrase("The verdict: {headline}", headline=self.stage.verdict.headline)
             yield Reason(said, scene.file or None, scene.line or None)
         if hit.context:
             yield Reason(Phrase("Same process: {text}", text=hit.context[0]), *hit.context[1:])
@@ -105,11 +102,13 @@ class Matcher:
         for product, wanted in rule.versions:
             for version in self._stated(product):
                 if in_range(version.text, wanted):
-                    said = Phrase("Version: {product} {number}", product=product, number=version.text)
+                    said = Phrase(
+                        "Version: {product} {number}", product=PRODUCTS[product], number=version.text
+                    )
                     yield Reason(said, version.file, version.line)
 
     def _suits_verdict(self, rule: Rule, role: NoteRole) -> bool:
-        if self._any_outcome:
+        if self.stage.failure_is_assumed:
             return True
         if role != "harmless" and "ok" in self._outcomes:
             return False
@@ -121,7 +120,7 @@ class Matcher:
         return role != "cause" or "interrupted" not in self._outcomes
 
     def _candidates(self, rule: Rule, limit: Bearing) -> Iterator[Hit]:
-        scenes = self._stage.scenes
+        scenes = self.stage.scenes
         if rule.frames:
             needles = [[name.needle for name in frame_names(source)] for source in rule.frames]
             for key, equals in self._stacks.items():
@@ -136,10 +135,10 @@ class Matcher:
             if limit == Bearing.OUTLIVED:
                 for text, pattern in self._all_texts.find(rule.message).items():
                     for file, line in self._lines_by_text[text] if text not in found else ():
-                        scene = self._stage.line_scene(file, line, Bearing.OUTLIVED)
+                        scene = self.stage.line_scene(file, line, Bearing.OUTLIVED)
                         yield Hit(scene, ((pattern, file, line.number),))
-        elif self._stage.first:
-            yield Hit(self._stage.first)
+        elif self.stage.first:
+            yield Hit(self.stage.first)
 
     def _complete(self, rule: Rule, hit: Hit) -> Hit | None:
         scene = hit.scene
@@ -186,15 +185,15 @@ class Matcher:
         """A main thread's glog id is its PID. By file, since PIDs repeat from host to host."""
         return {
             (excerpt.file, str(line.prefix.tid))
-            for excerpt in self._stage.excerpts
+            for excerpt in self.stage.excerpts
             for line in excerpt.lines
-            if line.prefix.tid and not self._stage.identify(excerpt.file, line).label
+            if line.prefix.tid and not self.stage.identify(excerpt.file, line).label
         }
 
     @cached_property
     def _lines_by_text(self) -> dict[str, list[tuple[str, Line]]]:
         lines = defaultdict(list)
-        for excerpt in self._stage.excerpts:
+        for excerpt in self.stage.excerpts:
             for line in excerpt.lines:
                 lines[line.message].append((excerpt.file, line))
         return lines
@@ -206,10 +205,11 @@ class Matcher:
     def _nearest(self, patterns: tuple[str, ...], scene: Scene) -> _Placed | None:
         """The scene's process's last such line before it, or else any such line of that process."""
         if patterns not in self._placed:
-            by_writer = self._placed[patterns] = defaultdict(list)
+            by_writer: dict[int | str, list[_Placed]] = defaultdict(list)
+            self._placed[patterns] = by_writer
             for text, pattern in self._all_texts.find(patterns).items():
                 for file, line in self._lines_by_text[text]:
-                    placed = _Placed(line.number, file, self._stage.identify(file, line), pattern)
+                    placed = _Placed(line.number, file, self.stage.identify(file, line), pattern)
                     by_writer[file].append(placed)
                     if placed.identity.rank is not None:
                         by_writer[placed.identity.rank].append(placed)
@@ -224,10 +224,12 @@ class Matcher:
                     return lines[place]
         return None
 
+    @cached_property
+    def _versions(self) -> dict[str, list[Version]]:
+        return find_versions(self.stage.excerpts)
+
     def _stated(self, product: str) -> list[Version]:
-        if product not in self._versions:
-            self._versions[product] = find_versions(self._stage.excerpts, product)
-        return self._versions[product]
+        return self._versions.get(PRODUCTS[product], [])
 
     def _allows(self, product: str, wanted: str) -> bool:
         """Most logs give no version, and that rules nothing out."""

@@ -31,6 +31,19 @@ class Rule(NamedTuple):
     sent_by_rank: bool | None = None
 
 
+def describe_rule(rule: Rule) -> list[str]:
+    """Its fields that are set, one a line, for showing a note."""
+    lines = []
+    for key, value in rule._asdict().items():
+        if key == "versions":
+            lines += [f"{product}: {wanted}" for product, wanted in rule.versions]
+        elif isinstance(value, tuple) and value:
+            lines.append(f"{key}: {(' < ' if key == 'frames' else ' | ').join(value)}")
+        elif value != Rule._field_defaults[key]:
+            lines.append(f"{key}: {str(value).lower()}")
+    return lines
+
+
 class Note(NamedTuple):
     id: str
     role: NoteRole
@@ -42,6 +55,8 @@ class Note(NamedTuple):
     rules: tuple[Rule, ...]
     link_frames: tuple[str, ...]
     outranks: tuple[str, ...]
+    scan: bool
+    """Whole logs are searched for its messages, not only incidents and the lines beside them."""
     matches: tuple[str, ...]
     rejects: tuple[str, ...]
     path: Path
@@ -53,20 +68,30 @@ class Note(NamedTuple):
     def body(self, language: str = "en") -> str:
         return self.bodies.get(language[:2], self.bodies["en"])
 
+    def mentions(self, query: str) -> bool:
+        """Is every word in its name, its text in either language, or its patterns?"""
+        patterns = (text for rule in self.rules for text in (*rule.message, *rule.frames, *rule.signal))
+        parts = (self.id, self.role, *self.titles.values(), *self.bodies.values(), *patterns)
+        text = "\n".join(parts).casefold()
+        return all(word in text for word in query.casefold().split())
+
     @property
-    def standing(self) -> Phrase:
-        """Its role and how sure it is, in a line."""
-        roles = {
+    def role_phrase(self) -> Phrase:
+        return {
             "cause": Phrase("A cause"),
             "victim": Phrase("A consequence of another failure"),
             "harmless": Phrase("Not the fault"),
-        }
+        }[self.role]
+
+    @property
+    def standing(self) -> Phrase:
+        """Its role and how sure it is, in a line."""
         bases = {
             "confirmed": Phrase("confirmed by a maintainer or a fix"),
             "reported": Phrase("found by someone who met it"),
             "likely": Phrase("likely, not confirmed"),
         }
-        return Phrase("{role}; {basis}", role=roles[self.role], basis=bases[self.basis])
+        return Phrase("{role}; {basis}", role=self.role_phrase, basis=bases[self.basis])
 
 
 class Reason(NamedTuple):
@@ -88,6 +113,8 @@ class NoteMatch:
     """Those of them that are frames, and show a link."""
     ranks: tuple[int, ...] = ()
     on_first_failure: bool = False
+    explains_verdict: bool = False
+    """It is about why the run ended: not about a later failure, a bystander or mere noise."""
 
     @property
     def summary(self) -> NoteSummary:

@@ -59,7 +59,7 @@ def text_pattern(source: str) -> TextPattern:
 
 def marker_text(source: str) -> str:
     """The longest part of a pattern that a line holds exactly, pasted or not."""
-    return max((part for piece in _split(source) for part in _PRINTED_AS_TYPED.findall(piece)), key=len)
+    return max((part[0] for piece in _split(source) for part in _PRINTED_AS_TYPED.finditer(piece)), key=len)
 
 
 class TextIndex:

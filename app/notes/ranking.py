@@ -2,28 +2,24 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from ..diagnosis.model import Diagnosis
-from ..parsers.excerpt import Excerpt
 from ..parsers.stacks import Frame
+from ..verdict import Verdict
 from .matching import Hit, Matcher
 from .model import Note, NoteMatch, Rule
 from .patterns import frame_fits
-from .scenes import Bearing, Stage
+from .scenes import Bearing
 
 _ROLE_ORDER = ("cause", "victim", "harmless")
 
 
-def match_notes(
-    notes: Iterable[Note], diagnosis: Diagnosis, excerpts: Sequence[Excerpt], any_outcome: bool = False
-) -> tuple[NoteMatch, ...]:
+def match_notes(notes: Iterable[Note], matcher: Matcher) -> tuple[NoteMatch, ...]:
     """Causes come first; then what is nearer the first failure, the team's own, and the more specific."""
-    matcher = Matcher(Stage(diagnosis, excerpts), any_outcome)
     ranked = []
     for note in notes:
         hits = [(rule, hit) for rule in note.rules for hit in matcher.find(rule, note.role)]
         if not hits:
             continue
-        first = diagnosis.first_incident
+        first = matcher.stage.first
         place = (first.file, first.line) if first else None
         rule, best = min(
             hits,
@@ -43,11 +39,24 @@ def match_notes(
             frame_lines=tuple(frame_lines),
             ranks=tuple(sorted(rank for rank in ranks if rank is not None)),
             on_first_failure=best.scene.bearing == Bearing.FIRST_FAILURE,
+            explains_verdict=_explains(note, best, matcher.stage.verdict),
         )
         length = sum(len(text) for text, *_ in best.said) + sum(len(each.symbol) for each in best.frames)
         order = (_ROLE_ORDER.index(note.role), best.scene.bearing, note.shipped, -_conditions(rule), -length)
         ranked.append((order, note.id, match))
     return _apply_outranks([match for *_, match in sorted(ranked, key=lambda entry: entry[:2])])
+
+
+def _explains(note: Note, hit: Hit, verdict: Verdict) -> bool:
+    bearing = hit.scene.bearing
+    if note.role == "harmless":
+        # Ctrl+C is no fault, and is still the answer.
+        return all(rule.outcome and {"ok", "failed"}.isdisjoint(rule.outcome) for rule in note.rules)
+    if verdict.outcome != "failed" or bearing == Bearing.FIRST_FAILURE:
+        return True
+    if note.role == "cause":
+        return bearing != Bearing.OTHER_CAUSE
+    return verdict.first_failure is not None and verdict.first_failure.kind == "hang"
 
 
 def _conditions(rule: Rule) -> int:

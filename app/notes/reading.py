@@ -15,11 +15,12 @@ from .versions import PRODUCTS, parse_range
 
 VERSION = 1
 SHORTEST_PATTERN = 4
-_FENCE = re.compile(r"^[^\S\n]*\+\+\+[^\S\n]*$", re.MULTILINE)
-_CHINESE = re.compile(r"^[^\S\n]*<!-- *zh *-->[^\S\n]*$", re.MULTILINE | re.IGNORECASE)
+_OPENING = re.compile(r"\s*\+\+\+[^\S\n]*(?=\n)")
+_CLOSING = re.compile(r"\n[^\S\n]*\+\+\+[^\S\n]*(?=\n|\Z)")
+_CHINESE = re.compile(r"<!-- *[zZ][hH] *-->")
 _NOTE_KEYS = (
     *("version", "title", "title_zh", "role", "basis", "sources"),
-    *("link_frames", "outranks", "match", "examples"),
+    *("link_frames", "outranks", "scan", "match", "examples"),
 )
 _TEXT_KEYS = ("message", "also", "unless", "context", "missing")
 _FLAG_KEYS = ("adjacent", "at_start", "at_end", "sent_by_rank")
@@ -67,11 +68,18 @@ class _Table:
         raise NoteError(self._path, line, problem)
 
     def texts(self, key: str) -> tuple[str, ...]:
-        value = self.values.get(key, [])
+        if (value := self.values.get(key)) is None:
+            return ()
         values = value if isinstance(value, list) else [value]
         if not all(isinstance(each, str) and each.strip() for each in values):
             self.fail(key, Phrase("`{key}` must be text or a list of texts, and not empty", key=key))
         return tuple(each.strip() for each in values)
+
+    def flag(self, key: str, default: bool = False) -> bool:
+        value = self.values.get(key, default)
+        if not isinstance(value, bool):
+            self.fail(key, Phrase("`{key}` must be true or false", key=key))
+        return value
 
     def choices(self, key: str, known: Collection[str]) -> tuple[Any, ...]:
         chosen = tuple(text.lower() for text in self.texts(key))
@@ -105,7 +113,7 @@ def _read_versions(table: _Table) -> tuple[tuple[str, str], ...]:
 
 def _read_rule(table: _Table, checked: bool) -> Rule:
     fields: dict[str, Any] = {}
-    for key, value in table.values.items():
+    for key in table.values:
         if key in _TEXT_KEYS:
             fields[key] = table.texts(key)
             for source in fields[key] if checked else ():
@@ -115,9 +123,7 @@ def _read_rule(table: _Table, checked: bool) -> Rule:
                 if max((len(piece.encode()) for piece in pieces), default=0) < SHORTEST_PATTERN:
                     table.fail(key, Phrase("`{pattern}` is too short to tell failures apart", pattern=source))
         elif key in _FLAG_KEYS:
-            if not isinstance(value, bool):
-                table.fail(key, Phrase("`{key}` must be true or false", key=key))
-            fields[key] = value
+            fields[key] = table.flag(key)
         elif key == "frames":
             fields[key] = table.frames(key) if checked else table.texts(key)
         elif key == "signal":
@@ -133,11 +139,11 @@ def _read_rule(table: _Table, checked: bool) -> Rule:
 
 
 def _read_front_matter(text: str, path: Path) -> tuple[dict[str, Any], str]:
-    opening = _FENCE.search(text)
-    if not opening or text[: opening.start()].strip():
+    opening = _OPENING.match(text)
+    if not opening:
         raise NoteError(path, 1, Phrase("a note starts with a line of +++ and its TOML front matter"))
-    first_line = text.count("\n", 0, opening.start()) + 1
-    closing = _FENCE.search(text, opening.end())
+    first_line = text.count("\n", 0, opening.end()) + 1
+    closing = _CLOSING.search(text, opening.end())
     if not closing:
         raise NoteError(path, first_line, Phrase("the front matter has no closing line of +++"))
     try:
@@ -145,7 +151,7 @@ def _read_front_matter(text: str, path: Path) -> tuple[dict[str, Any], str]:
     except (ValueError, RecursionError) as error:
         problem, _, place = str(error).rpartition(" (at ")
         found = re.match(r"line (\d+)", place)
-        line = first_line + int(found[1]) - 1 if found else text.count("\n", 0, closing.start())
+        line = first_line + int(found[1]) - 1 if found else text.count("\n", 0, closing.end())
         raise NoteError(path, line, Phrase("not valid TOML: {problem}", problem=problem or place)) from None
     version = next((value for key, value in values.items() if key.strip().lower() == "version"), None)
     if type(version) is int and version > VERSION:
@@ -188,6 +194,7 @@ def parse_note(text: str, path: Path, shipped: bool = False) -> Note:
         rules=rules,
         link_frames=top.texts("link_frames") if shipped else top.frames("link_frames"),
         outranks=tuple(name.lower() for name in top.texts("outranks")),
+        scan=top.flag("scan", default=True),
         matches=examples.texts("matches"),
         rejects=examples.texts("rejects"),
         path=path,

@@ -1,7 +1,7 @@
 """The places in the judged attempt where a note can match, and how each bears on the verdict."""
 
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -52,6 +52,16 @@ def is_progress(text: str) -> bool:
     return bool(("oss" in head and _LOSS.search(head) and _COUNTER.search(head)) or _BAR.search(head))
 
 
+def in_attempt(excerpt: Excerpt, diagnosis: Diagnosis) -> Excerpt:
+    span = diagnosis.attempt_lines.get(excerpt.file)
+    if span is None:
+        return excerpt
+    start, stop = (
+        bisect_left(excerpt.lines, end, key=lambda line: line.number) for end in (span.start, span.stop)
+    )
+    return replace(excerpt, lines=excerpt.lines[start:stop])
+
+
 def _within_reach(lines: Sequence[Line], start: int, step: int, taken: Mapping[int, object]) -> Iterator[int]:
     """Places from `start` on, until training is seen to go on. The step that ends the walk is included."""
     distance = 0
@@ -71,9 +81,13 @@ def _within_reach(lines: Sequence[Line], start: int, step: int, taken: Mapping[i
 class Stage:
     """What notes are matched against."""
 
-    def __init__(self, diagnosis: Diagnosis, excerpts: Sequence[Excerpt]) -> None:
+    def __init__(
+        self, diagnosis: Diagnosis, excerpts: Sequence[Excerpt], assume_failure: bool = False
+    ) -> None:
+        """`assume_failure` is for an example, which may be too short for any verdict but `ok`."""
         self.diagnosis, self.verdict = diagnosis, diagnosis.verdict
-        self.excerpts = [self._in_attempt(excerpt) for excerpt in excerpts]
+        self.failure_is_assumed = assume_failure and self.verdict.outcome == "ok"
+        self.excerpts = [in_attempt(excerpt, diagnosis) for excerpt in excerpts]
         self._roles = {state.rank: state.role for state in self.verdict.ranks if state.rank is not None}
         self._tied = frozenset(self.verdict.tied_ranks)
         self.scenes: list[Scene] = []
@@ -101,14 +115,6 @@ class Stage:
         texts = ((line.number, line.message),)
         return Scene(self.identify(file, line), file, line.number, bearing, texts, at_end=at_end)
 
-    def _in_attempt(self, excerpt: Excerpt) -> Excerpt:
-        span = self.diagnosis.attempt_lines.get(excerpt.file)
-        if span is None:
-            return excerpt
-        start = bisect_left(excerpt.lines, span.start, key=lambda line: line.number)
-        stop = bisect_right(excerpt.lines, span.stop - 1, key=lambda line: line.number)
-        return replace(excerpt, lines=excerpt.lines[start:stop])
-
     def _add_file(self, excerpt: Excerpt, incidents: Sequence[Incident]) -> None:
         by_number = {line.number: line for line in excerpt.lines}
         taken: dict[int, Bearing] = {}
@@ -131,7 +137,7 @@ class Stage:
         if incident is first:
             return Bearing.FIRST_FAILURE
         if incident.role == "fine":
-            return Bearing.OUTLIVED
+            return Bearing.UNATTRIBUTED if self.failure_is_assumed else Bearing.OUTLIVED
         if first and incident.role == first.role and incident.summary == first.summary:
             return Bearing.FIRST_FAILURE
         if incident.role != "cause":

@@ -2,30 +2,24 @@
 
 import operator
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from ..parsers.excerpt import Excerpt
 
-_NUMBER = r"[\s:=]*v?(\d+(?:\.\d+)+(?:-?rc\d+)?)"
-_ANNOUNCEMENTS = {
-    "paddle": (
-        "with paddle ",
-        "addle version",
-        "addle Version",
-        "paddlepaddle==",
-        "paddlepaddle-gpu==",
-        "paddle.__version__",
-    ),
-    "torch": ("orch version", "orch Version", "torch=="),
-    "cuda": ("Runtime API Version",),
-    "driver": ("Driver API Version",),
-    "cudnn": ("cuDNN Version",),
-    "nccl": ("NCCL version",),
+PRODUCTS = {
+    "paddle": "Paddle",
+    "torch": "PyTorch",
+    "cuda": "CUDA runtime",
+    "driver": "CUDA driver",
+    "cudnn": "cuDNN",
+    "nccl": "NCCL",
+    "python": "Python",
 }
-_COMMIT = "paddle commit id"
-PRODUCTS = tuple(_ANNOUNCEMENTS)
-MARKERS = (*(text for texts in _ANNOUNCEMENTS.values() for text in texts), _COMMIT)
+"""A note's name for each, and its name in resources/environment.toml."""
+MARKERS = ("with paddle ", "paddle commit id", "Runtime API Version", "cuDNN Version", "NCCL version")
+_LONGEST_LINE = 2000
 _COMPARISONS = {
     "==": operator.eq,
     "!=": operator.ne,
@@ -42,25 +36,18 @@ class Version(NamedTuple):
     line: int
 
 
-def find_versions(excerpts: Iterable[Excerpt], product: str) -> list[Version]:
-    """Each different version that these lines give, where it is first given."""
-    announcements = _ANNOUNCEMENTS[product]
-    return _find(excerpts, f"(?:{'|'.join(map(re.escape, announcements))}){_NUMBER}")
+def find_versions(excerpts: Iterable[Excerpt]) -> dict[str, list[Version]]:
+    """By name, each different version that these lines give, where it is first given."""
+    from ..insights.environment import facts_in
 
-
-def find_paddle_commits(excerpts: Iterable[Excerpt]) -> list[Version]:
-    return _find(excerpts, rf"{_COMMIT}[\s:]*([0-9a-f]{{40}})\b")
-
-
-def _find(excerpts: Iterable[Excerpt], expression: str) -> list[Version]:
-    search = re.compile(expression).search
-    versions: dict[str, Version] = {}
+    versions: dict[str, dict[str, Version]] = defaultdict(dict)
     for excerpt in excerpts:
         for line in excerpt.lines:
-            # Paddle calls a build from its develop branch 0.0.0.
-            if (found := search(line.message)) and found[1] != "0.0.0":
-                versions.setdefault(found[1], Version(found[1], excerpt.file, line.number))
-    return list(versions.values())
+            for section, name, value in facts_in(line.message[:_LONGEST_LINE]):
+                # Paddle calls a build from its develop branch 0.0.0.
+                if section == "version" and not value.startswith("0.0.0"):
+                    versions[name].setdefault(value, Version(value, excerpt.file, line.number))
+    return {name: list(found.values()) for name, found in versions.items()}
 
 
 def parse_range(text: str) -> list[tuple[str, tuple[int, ...]]]:
@@ -76,7 +63,7 @@ def parse_range(text: str) -> list[tuple[str, tuple[int, ...]]]:
 
 def in_range(version: str, wanted: str) -> bool:
     """A bound stands for all that start with it, so 2.6.1 is `==2.6` and `<=2.6`."""
-    numbers = [int(part[:9]) for part in re.split(r"-?rc", version)[0].split(".")]
+    numbers = [int(part[:9]) for part in re.split(r"[^\d.]", version)[0].split(".") if part]
     return all(
         _COMPARISONS[sign](tuple([*numbers, *[0] * len(bound)][: len(bound)]), bound)
         for sign, bound in parse_range(wanted)

@@ -1,0 +1,107 @@
+"""`paddlelogview notes`"""
+
+import difflib
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from ..errors import InputError
+from ..knowledge import Knowledge, load_knowledge
+from ..notes.examples import check_examples
+from ..notes.library import SHIPPED_FOLDER, NoteLibrary, note_files, team_folders
+from ..notes.model import describe_rule
+from ..notes.reading import note_id, parse_note
+from ..textfiles import read_text
+
+_PATH = click.Path(path_type=Path)
+_folders_flag = click.option(
+    "--notes", "folders", type=_PATH, multiple=True, metavar="FOLDER", help="Your own known-issue notes."
+)
+_language_flag = click.option(
+    "--language", type=click.Choice(["en", "zh"]), default="en", help="English (the default) or Chinese."
+)
+
+
+def _echo(text: str, err: bool = False) -> None:
+    """A note may come from anywhere, so its control characters do not reach the terminal."""
+    click.echo("".join(each for each in text if each >= " " or each in "\n\t").replace("\x9b", ""), err=err)
+
+
+def _open_library(folders: tuple[Path, ...]) -> NoteLibrary:
+    library = NoteLibrary(folders)
+    for problem in library.problems:
+        _echo(f"paddlelogview: {problem}", err=True)
+    return library
+
+
+@click.group()
+def command() -> None:
+    """List, read and check known-issue notes."""
+
+
+@command.command("list")
+@click.argument("words", nargs=-1)
+@_folders_flag
+@_language_flag
+def list_notes(words: tuple[str, ...], folders: tuple[Path, ...], language: str) -> None:
+    """List the notes, or those that hold all these WORDS."""
+    notes = [note for note in _open_library(folders).notes.values() if note.mentions(" ".join(words))]
+    width = max((len(note.id) for note in notes), default=0)
+    for note in notes:
+        origin = "" if note.shipped else f"  ({note.path})"
+        _echo(f"{note.id:<{width}}  {note.role:<8}  {note.title(language)}{origin}")
+
+
+@command.command()
+@click.argument("name", metavar="ID")
+@_folders_flag
+@_language_flag
+def show(name: str, folders: tuple[Path, ...], language: str) -> None:
+    """Print one note."""
+    notes = _open_library(folders).notes
+    note = notes.get(name := name.strip().lower())
+    if note is None:
+        near = [each for each in notes if name in each][:3] or difflib.get_close_matches(name, notes)
+        hint = f"did you mean {' or '.join(near)}?" if near else "`paddlelogview notes list` shows them all"
+        raise InputError(f"there is no note called {name}; {hint}")
+    rules = ("- " + "\n  ".join(describe_rule(rule)) for rule in note.rules)
+    parts = [f"# {note.title(language)}", f"{note.standing}.", note.body(language)]
+    parts += ["## Matches", "\n".join(rules)]
+    if note.sources:
+        parts += ["## Sources", "\n".join(f"- {source}" for source in note.sources)]
+    _echo("\n\n".join([*filter(None, parts), f"File: {note.path}"]))
+
+
+def _faults(path: Path, knowledge: Knowledge) -> Iterator[InputError]:
+    try:
+        text = read_text(path)
+        note = parse_note(text, path)
+    except InputError as error:
+        yield error
+    else:
+        yield from check_examples(note, text, knowledge)
+
+
+@command.command()
+@click.argument("folders", nargs=-1, type=_PATH, metavar="[FOLDER]...")
+def check(folders: tuple[Path, ...]) -> int:
+    """Read the notes in FOLDER, or all that are in use, and run their examples. Exits 2 on any fault."""
+    knowledge = load_knowledge()
+    checked, faults = 0, []
+    for folder in folders or (*team_folders(), SHIPPED_FOLDER):
+        try:
+            paths = note_files(folder)
+        except InputError as error:
+            faults.append(str(error))
+            continue
+        firsts: dict[str, Path] = {}
+        for path in paths:
+            faults += map(str, _faults(path, knowledge))
+            if (first := firsts.setdefault(note_id(path), path)) != path:
+                faults.append(f"{path}:1: hidden by {first}, which has the same name")
+        checked += len(paths)
+    for fault in faults:
+        _echo(fault)
+    _echo(f"{checked} note{'s' * (checked != 1)} checked, {len(faults)} fault{'s' * (len(faults) != 1)}")
+    return 2 if faults else 0

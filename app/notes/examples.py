@@ -1,0 +1,36 @@
+"""Run a note's examples: each is judged as a log of its own."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from ..diagnosis.judge import Circumstances, Judge
+from ..knowledge import Knowledge
+from ..parsers.excerpt import Excerpt
+from ..parsers.line import parse_line
+from ..phrases import Phrase
+from .matching import Matcher
+from .model import Note
+from .reading import NoteError, line_of
+from .scenes import Stage
+
+
+def _is_matched(note: Note, example: str, knowledge: Knowledge) -> bool:
+    rows = enumerate(example.encode().split(b"\n"), 1)
+    lines = tuple(parse_line(row + b"\n", number, knowledge.formats) for number, row in rows)
+    excerpts = [Excerpt("example.log", lines, Counter(line.prefix.tag for line in lines))]
+    diagnosis = Judge(knowledge).diagnose(excerpts, Circumstances())
+    matcher = Matcher(Stage(diagnosis, excerpts, assume_failure=True))
+    return any(matcher.find(rule, note.role) for rule in note.rules)
+
+
+def check_examples(note: Note, text: str, knowledge: Knowledge) -> Iterator[NoteError]:
+    """`text` is the note's file, to say where each fault is."""
+    for key, examples, wanted in (("matches", note.matches, True), ("rejects", note.rejects, False)):
+        for number, example in enumerate(examples, 1):
+            if _is_matched(note, example, knowledge) != wanted:
+                problem = (
+                    Phrase("example {number} of `matches` does not match", number=number)
+                    if wanted
+                    else Phrase("example {number} of `rejects` matches", number=number)
+                )
+                yield NoteError(note.path, line_of(text, key), problem)

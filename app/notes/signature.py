@@ -1,0 +1,40 @@
+"""What tells one failure from another, without what is peculiar to this run."""
+
+import re
+
+from ..diagnosis.model import Incident
+from ..parsers.stacks import Frame
+from .patterns import bare_symbol, normalise
+
+_MOST_FRAMES, _MOST_WORDS = 3, 12
+_SIGNAL_SUMMARY = re.compile(r"is detected by the operating system|received by PID")
+# Paths, addresses, numbers, settings and quoted values change from run to run, and may be private.
+_PECULIAR = re.compile(r"""(?<!\w)'[^']*'\S*|"[^"]*"\S*|(?<!\S)\S*[\d/\\=@]\S*""")
+
+
+def telling_frames(incident: Incident) -> tuple[Frame, ...]:
+    """The innermost named frames that are not noise, of the native stack if there is one."""
+    for stack in sorted(incident.stacks, key=lambda stack: stack.language != "native"):
+        named = {frame.symbol: frame for frame in stack.shown if re.match(r"[A-Za-z_]", frame.symbol)}
+        if named:
+            return tuple(named.values())[:_MOST_FRAMES]
+    return ()
+
+
+def short_name(frame: Frame) -> str:
+    """Its last two parts, since namespaces move between releases."""
+    return "::".join(bare_symbol(frame.symbol).split(" ")[-1].split("::")[-2:])
+
+
+def message_pieces(summary: str) -> list[str]:
+    """The fixed words of a message's first line. None for a signal, whose message is the same for all."""
+    first_line = normalise(summary[:2000]).strip().partition("\n")[0].partition(" (at ")[0]
+    if _SIGNAL_SUMMARY.search(first_line):
+        return []
+    pieces, words_left = [], _MOST_WORDS
+    for piece in _PECULIAR.split(first_line):
+        words = piece.split()[:words_left]
+        if any(character.isalpha() for word in words for character in word):
+            pieces.append(" ".join(words))
+            words_left -= len(words)
+    return pieces
