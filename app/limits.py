@@ -4,7 +4,7 @@ LOG_FILES = 20_000
 FOLDER_ENTRIES = 250_000
 """Files and folders looked at in the search for logs."""
 FOLDER_DEPTH = 32
-PASTE_BYTES = 32 << 20
+PASTE_BYTES = 16 << 20
 CONVERTED_BYTES = 8 << 30
 """Of one log that cannot be read without a UTF-8 copy."""
 GB18030_COPY_BYTES = 256 << 20

@@ -1,11 +1,12 @@
 """One file that may be a log, and what its two ends say about it."""
 
 import os
+import re
 import stat
 from io import FileIO
 from typing import NamedTuple
 
-from ..parsers.paste import looks_pasted
+from ..parsers.paste_signs import looks_pasted
 from ..parsers.transcoding import Layout, Transcoder, guess_layout
 from ..phrases import Phrase
 from . import triage
@@ -13,6 +14,9 @@ from .timespans import Span, find_span
 
 _END_BYTES = 8 << 10
 _THOROUGH_END_BYTES = 256 << 10
+_PASTE_END_BYTES = 16 << 10
+_FEW_FILES = 16
+_LAUNCHER_FILE = re.compile(r"log\.\d+$|\.json$|^std(?:out|err)")
 
 
 class Finding(NamedTuple):
@@ -28,15 +32,16 @@ class Finding(NamedTuple):
 
 
 class Candidate:
-    def __init__(self, path: str, name: str, *, named: bool, thorough: bool, encoding: str | None) -> None:
-        """`named`: by the user. `thorough`: the run has so few files that much of each can be looked at."""
+    def __init__(self, path: str, name: str, *, named: bool, among: int, encoding: str | None) -> None:
+        """`named`: by the user. `among`: how many files there are; the fewer, the closer the look."""
         self.path, self.name, self.named = path, name, named
         self.folder, _, self.base_name = name.rpartition("/")
         self.finding = Finding(absent=True)
         self.size = 0
         self.modified = 0.0
         self.stamp: tuple[int, ...] | None = None
-        self._end_bytes = _THOROUGH_END_BYTES if thorough else _END_BYTES
+        self._end_bytes = _THOROUGH_END_BYTES if among <= _FEW_FILES else _END_BYTES
+        self._may_be_paste = among == 1 or (among <= _FEW_FILES and not _LAUNCHER_FILE.search(self.base_name))
         self._encoding = encoding
         self.examine()
 
@@ -82,7 +87,17 @@ class Candidate:
             return Finding(triage.BINARY)
         if not established and not self.named and (reason := triage.text_reason(text, self.base_name)):
             return Finding(reason)
-        return Finding(layout=layout, pasted=looks_pasted(text))
+        return Finding(layout=layout, pasted=self._is_pasted(text, was_read=established is not None))
+
+    def _is_pasted(self, text: bytes, was_read: bool) -> bool:
+        """The signs are slow to look for, and pastes come singly and do not grow as logs do."""
+        if was_read and self.size > 2 * _END_BYTES:
+            return self.finding.pasted
+        if not self._may_be_paste and text.count(b"\n") > 2 + len(text) // 2000:
+            return False
+        if len(text) > 2 * _PASTE_END_BYTES:
+            text = text[:_PASTE_END_BYTES] + b"\n" + text[-_PASTE_END_BYTES:]
+        return looks_pasted(text)
 
     def _read_ends(self, end_bytes: int | None = None) -> tuple[bytes, bytes]:
         end_bytes = end_bytes or self._end_bytes

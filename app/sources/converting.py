@@ -10,7 +10,6 @@ from pathlib import Path
 from .. import limits
 from ..errors import InputError
 from ..parsers.decoding import to_utf8
-from ..parsers.paste import repair_paste
 from ..parsers.transcoding import Layout, Transcoder, is_ascii_compatible
 from ..phrases import Phrase
 from .candidates import Candidate
@@ -157,6 +156,8 @@ class Converter:
         return repaired
 
     def _repair(self, log: Candidate, file: LogFile) -> LogFile:
+        from ..parsers.paste import repair_paste  # Its patterns take a while to compile.
+
         layout, data = log.finding.layout, file.path.read_bytes()
         stated = layout.encoding if layout.encoding and is_ascii_compatible(layout.encoding) else None
         text = b"\n".join(to_utf8(line, stated) for line in Transcoder(layout).feed(data).split(b"\n"))

@@ -23,7 +23,6 @@ from .runs import RunChooser
 from .walking import Rota, Tree, Walker
 
 _FILES_PER_TURN = 128
-_FEW_FILES = 16
 _FEW_ROOTS, _RESOLVE_SECONDS = 64, 10.0
 _SKIPPED_ALIKE = 20
 _DIGITS = re.compile(r"(\d+)")
@@ -116,10 +115,10 @@ class LocalFiles:
             remarks.skipped.append(
                 Skipped(names.pop(path), Phrase("an archive's copy of a file that is here"))
             )
-        kept = []
+        kept, unpacked = [], set(map(str, self._walked))
         for path, name in names.items():
             reason = triage.name_reason(name.rpartition("/")[2])
-            if reason is triage.ARCHIVE and os.path.isfile(path):  # noqa: PTH113
+            if path in unpacked or (reason is triage.ARCHIVE and os.path.isfile(path)):  # noqa: PTH113
                 remarks.archives.append(Path(path))
             elif reason and path not in named:
                 remarks.skipped.append(Skipped(name, reason))
@@ -145,7 +144,7 @@ class LocalFiles:
                 self._candidates[name] = known[name]
             else:
                 self._candidates[name] = Candidate(
-                    path, name, named=path in named, thorough=len(kept) <= _FEW_FILES, encoding=self._encoding
+                    path, name, named=path in named, among=len(kept), encoding=self._encoding
                 )
         self._polled = list(self._candidates.values())
         remarks.skipped = _summarise(remarks.skipped)

@@ -90,7 +90,8 @@ def name_members(
             names[path] = roots.name(path)
         else:
             members[folder][path] = printable(path[len(folder) :]).replace(os.sep, "/")
-    real, doubles = set(names.values()), []
+    archives = set(map(str, unpacked))
+    real, doubles = {name for path, name in names.items() if path not in archives}, []
     uses = Counter(
         (archive.parent, member)
         for archive, folder in unpacked.items()

@@ -188,9 +188,9 @@ class RunChooser:
         state = [(name, log.size > 0) for name, log in logs.items()]
         if state != self._known[0]:
             self._known = state, _split("", list(logs.values()))
-        runs = sorted(self._known[1], key=_recency, reverse=True)
-        if len(runs) < 2:
+        if len(self._known[1]) < 2:
             return Choice()
+        runs = sorted(self._known[1], key=_recency, reverse=True)
         folders = tuple(f"{roots.name(folder)}/" for folder in resolved.folders)
         opened = [
             run
