@@ -1,13 +1,18 @@
 """Open a run once, here or on a cluster, for the commands that do not follow it."""
 
-from collections.abc import Iterator, Sequence
+import threading
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from importlib.util import find_spec
 
 import click
 
+from .errors import InputError
 from .options import Options
 from .run import Run
 from .snapshot import Snapshot
+from .sources.catalog import is_pipe, nothing_to_read
+from .sources.ssh_addresses import is_address
 
 cluster_flag = click.option(
     "--cluster", metavar="ADDRESS", help="Scan the files on the workers of this Dask scheduler."
@@ -17,8 +22,42 @@ cluster_flag = click.option(
 
 @contextmanager
 def open_snapshot(
-    paths: Sequence[str], options: Options, *, verdict_only: bool = False
+    paths: Sequence[str],
+    options: Options,
+    *,
+    verdict_only: bool = False,
+    on_preview: Callable[[Snapshot], None] | None = None,
 ) -> Iterator[Snapshot]:
-    """Its lines can be read until the block ends. From a cluster it has excerpts, but no `logs`."""
+    """Its lines can be read until the block ends. From a cluster it has excerpts, but no `logs`.
+
+    `on_preview` gets the verdict from the ends of other hosts' logs, if they are large enough to wait for.
+    """
+    if options.cluster is not None:
+        yield _from_cluster(paths, options)
+        return
     with Run(paths, options, verdict_only=verdict_only) as run:
-        yield run.load()
+        if on_preview and any(map(is_address, paths)):
+            _preview(run, on_preview)
+        snapshot = run.load()
+        if not snapshot.logs:
+            raise nothing_to_read(snapshot.listing)
+        yield snapshot
+
+
+def _preview(run: Run, on_preview: Callable[[Snapshot], None]) -> None:
+    for snapshot in run.follow(threading.Event()):
+        if not snapshot.listing.fetching:
+            return
+        if snapshot.preview and snapshot.listing.previews:
+            on_preview(snapshot)
+            return
+
+
+def _from_cluster(paths: Sequence[str], options: Options) -> Snapshot:
+    if others := [path for path in paths if is_pipe(path) or is_address(path)]:
+        raise InputError(f"{others[0]}: with --cluster, give paths that the workers can open themselves")
+    if find_spec("distributed") is None:
+        raise InputError("--cluster needs Dask: pip install 'paddlelogview[cluster]'")
+    from .cluster import scan_on_cluster
+
+    return scan_on_cluster(paths, options)

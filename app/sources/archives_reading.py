@@ -142,7 +142,9 @@ class ArchiveReader:
                 return
             if method == zipfile.ZIP_DEFLATED:
                 chunks = self._chunks(partial(_inflate, file, zlib.decompressobj(-zlib.MAX_WBITS)))
-            elif method == zipfile.ZIP_STORED and (size or name.endswith("/") or not flags & _ZIP_SIZES_FOLLOW):
+            elif method == zipfile.ZIP_STORED and (
+                size or name.endswith("/") or not flags & _ZIP_SIZES_FOLLOW
+            ):
                 chunks = self._chunks(file.read, size)
             else:
                 return

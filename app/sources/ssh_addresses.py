@@ -47,7 +47,9 @@ def parse_addresses(text: str) -> list[Address]:
     for name in names:
         if not _HOST.fullmatch(name):
             raise InputError(
-                Phrase("{path}: no such file or folder, and {host} is no host name", path=text, host=repr(name))
+                Phrase(
+                    "{path}: no such file or folder, and {host} is no host name", path=text, host=repr(name)
+                )
             )
     return [Address(name, path) for name in names]
 

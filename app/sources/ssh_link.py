@@ -34,7 +34,7 @@ reply() { { errors=$("$@" 2>&1 >&3 </dev/null); } 3>&1; printf %s "$mark" "$erro
 kind() { if [ -d "$1" ]; then printf folder; elif [ -f "$1" ]; then printf file; fi; }
 files() { cd "$1" && find -L .//. -name '.?*' -prune -o -type f -exec ls -dilnL {} +; }
 links() { cd "$1" && find .//. -name '.?*' -prune -o -type l -print; }
-family() { cd "$1" && ls -dilnL .//./"$2" .//./"$2"[._~-]*; }
+family() { cd "$1" && ls -dilnL .//./"$2" .//./"$2"[._~-]* .//./"$3"; }
 has_inode() { set -- "$2" "$(ls -diL "$1")"; case " $2" in *" $1 "*) ;; *) return 1 ;; esac; }
 part() { { { [ -z "$4" ] || has_inode "$1" "$4"; } && tail -c "+$2" | head -c "$3"; } <"$1"; }
 """
@@ -74,7 +74,10 @@ class Link:
                 )
             except OSError as error:
                 raise LinkError(Phrase("cannot run ssh: {reason}", reason=error.strerror)) from error
-        self._input, self._output = cast(IO[bytes], self._process.stdin), cast(IO[bytes], self._process.stdout)
+        self._input, self._output = (
+            cast(IO[bytes], self._process.stdin),
+            cast(IO[bytes], self._process.stdout),
+        )
 
     def greet(self) -> None:
         """Waits for the login, and passes over whatever the user's shell prints as it starts."""

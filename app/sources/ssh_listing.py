@@ -32,7 +32,7 @@ class Survey(NamedTuple):
 
 
 def survey(link: Link, root: bytes) -> Survey:
-    """Of a folder, all that is not hidden. Of a file, also what rotation may have made of it."""
+    """Of a folder, all that is not hidden. Of a file, also its rotations and the launcher's note of its rank."""
     kind = link.ask(("kind", root)).decode(errors="replace")
     folder, linked = root, set()
     if kind == "folder":
@@ -40,7 +40,7 @@ def survey(link: Link, root: bytes) -> Survey:
         listing = link.ask(("files", root))
     elif kind == "file":
         folder, name = posixpath.split(root)
-        listing = link.ask(("family", folder, name))
+        listing = link.ask(("family", folder, name, re.sub(rb"^workerlog", b"envlog", name)))
     else:
         return Survey("", {}, ())
     found = dict(_parse(listing))

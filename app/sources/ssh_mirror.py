@@ -1,0 +1,159 @@
+"""Keep local copies of a host's logs, doing to them what happens to the originals.
+
+A copy only ever holds a prefix of its original, so a transfer that is cut off resumes from the copy's size.
+"""
+
+import itertools
+import os
+import posixpath
+import shutil
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from .reading import is_rotation_of
+from .ssh_link import Link
+from .ssh_listing import Entry
+
+_OVERLAP_BYTES = 256
+"""Each request begins this far back: if those bytes have changed, the file was truncated or replaced."""
+
+
+@dataclass(eq=False)
+class Copy:
+    name: bytes
+    """The original's path on the host."""
+    entry: Entry
+    path: Path
+    """In the staging folder until it is published."""
+    size: int = 0
+    last_bytes: bytes = b""
+    synced: Entry | None = None
+    """The original as it was listed when the copy last caught up."""
+    doubted: bool = False
+    """The original is other text now. The next listing shows where ours went, if anywhere."""
+    is_retry: bool = False
+    denied: bool = False
+    skipped: str | None = None
+
+    @property
+    def wanting(self) -> bool:
+        return self.synced != self.entry and not self.doubted and not self.skipped
+
+
+class Mirror:
+    def __init__(self, staging: Path) -> None:
+        self.copies: dict[bytes, Copy] = {}
+        self._staging = staging
+        self._numbers = itertools.count()
+
+    def match(self, entries: dict[bytes, Entry]) -> list[Copy]:
+        """The copy of each listed file. Those of deleted files are kept, so that their text stays."""
+        self._follow_renames(entries)
+        for name, entry in sorted(entries.items(), reverse=True):  # `log.1` is seeded before `log` is reset
+            known = self.copies.get(name)
+            if known and not known.doubted and not (known.skipped and known.entry.inode != entry.inode):
+                known.entry = entry
+                continue
+            copy = Copy(name, entry, self._staged_path(), is_retry=known is not None)
+            copy.path.touch()
+            if known is None or known.synced:  # Else it was seeded already, and wrongly.
+                self._seed(copy)
+            self._discard(known)
+            self.copies[name] = copy
+        return [self.copies[name] for name in sorted(entries)]
+
+    def _follow_renames(self, entries: dict[bytes, Entry]) -> None:
+        def in_place(name: bytes) -> bool:
+            return (
+                name in entries
+                and name in self.copies
+                and entries[name].inode == self.copies[name].entry.inode
+            )
+
+        new_names = {entry.inode: name for name, entry in entries.items() if not in_place(name)}
+        moved = [
+            name for name, copy in self.copies.items() if not in_place(name) and copy.entry.inode in new_names
+        ]
+        for copy in [self.copies.pop(name) for name in moved]:
+            copy.name, copy.doubted = new_names[copy.entry.inode], False
+            self._discard(self.copies.get(copy.name))
+            self.copies[copy.name] = copy
+
+    def _seed(self, copy: Copy) -> None:
+        """After copytruncate, most of the new file is here already. The overlap proves it, or not."""
+        name = os.fsdecode(copy.name)
+        for cut in range(len(posixpath.dirname(name)) + 2, len(name)):
+            if is_rotation_of(name, name[:cut]):
+                log = self.copies.get(os.fsencode(name[:cut]))
+                if log and not log.skipped and _OVERLAP_BYTES < log.size <= copy.entry.size:
+                    shutil.copyfile(log.path, copy.path)
+                    copy.size, copy.last_bytes = log.size, log.last_bytes
+
+    def _staged_path(self) -> Path:
+        return self._staging / str(next(self._numbers))
+
+    def is_staged(self, copy: Copy) -> bool:
+        return copy.path.parent == self._staging
+
+    def _discard(self, copy: Copy | None) -> None:
+        if copy and self.is_staged(copy):
+            copy.path.unlink(missing_ok=True)
+
+    def fetch(self, link: Link, wanted: Iterable[tuple[Copy, int]]) -> None:
+        """Bring each copy up to that size, or to the size that was listed."""
+        goals = [(copy, max(copy.size, min(goal, copy.entry.size))) for copy, goal in wanted if copy.wanting]
+        if not goals:
+            return
+        link.send(
+            (
+                "part",
+                copy.name,
+                copy.size - len(copy.last_bytes) + 1,
+                max(1, goal - copy.size + len(copy.last_bytes)),
+                # With no overlap to prove it, the inode tells that the file was not rotated just now.
+                "" if copy.size or copy.is_retry else copy.entry.inode,
+            )
+            for copy, goal in goals
+        )
+        for copy, goal in goals:
+            proven = self._receive(link, copy)
+            copy.denied = "Permission denied" in link.errors
+            copy.doubted = not copy.denied and not (proven and copy.size >= goal)
+            if not copy.doubted and not copy.denied and copy.size >= copy.entry.size:
+                if copy.synced is None:  # An old log must not look like a live one.
+                    os.utime(copy.path, (min(time.time(), copy.entry.modified + 60),) * 2)
+                copy.synced = copy.entry
+
+    def _receive(self, link: Link, copy: Copy) -> bool:
+        expected, matches = copy.last_bytes, True
+        with copy.path.open("ab") as file:
+            for chunk in link.reply():
+                overlap, new = chunk[: len(expected)], chunk[len(expected) :]
+                matches = matches and expected.startswith(overlap)
+                expected = expected[len(overlap) :]
+                if matches and new:
+                    file.write(new)
+                    copy.size += len(new)
+                    copy.last_bytes = (copy.last_bytes + new[-_OVERLAP_BYTES:])[-_OVERLAP_BYTES:]
+        return matches and not expected
+
+    def publish(self, places: dict[Copy, Path]) -> None:
+        """Move caught-up copies to their names. A reader must find `log.1` whole by the time `log` is new."""
+        moving = {copy: place for copy, place in places.items() if copy.path != place}
+        for copy in moving:
+            if not self.is_staged(copy):
+                copy.path = copy.path.replace(self._staged_path())
+        for copy, place in sorted(moving.items(), key=lambda move: move[1], reverse=True):
+            _clear_the_way(place)
+            copy.path = copy.path.replace(place)
+
+
+def _clear_the_way(place: Path) -> None:
+    """What was a file on the host may be a folder now, or the other way round."""
+    if place.is_dir():
+        shutil.rmtree(place)
+    if blocker := next((parent for parent in place.parents if parent.is_file()), None):
+        blocker.unlink()
+    place.parent.mkdir(parents=True, exist_ok=True)
