@@ -3,22 +3,23 @@
 import threading
 import time
 from collections.abc import Iterator, Sequence
+from contextlib import closing
 from dataclasses import replace
 from typing import Self
 
 from .assessor import Assessor
 from .diagnosis.judge import Circumstances
-from .diagnosis.model import Diagnosis
-from .index.excerpts import Excerpter
-from .index.indexer import BLOCK_BYTES, Indexer
-from .notes.library import NoteMatch
+from .index.indexer import BLOCK_BYTES
 from .options import Options
-from .parsers.excerpt import Excerpt
+from .scan import Scan
 from .snapshot import Snapshot
 from .sources.catalog import Catalog
-from .sources.listing import Listing
+from .sources.listing import Listing, LogFile
+from .tailing import TICK_SECONDS, Tail
 
-_POLL_SECONDS = 0.05
+_PREVIEW_ABOVE_BYTES = 32 << 20
+_PREVIEW_BYTES, _FEWEST_PREVIEW_BYTES = 1 << 20, 4096
+_LISTING_SECONDS = 1.0
 
 
 class Run:
@@ -35,14 +36,9 @@ class Run:
         """Raises InputError if nothing can be opened. `verdict_only` skips times, levels and threads."""
         self.options = options or Options()
         self.assessor = Assessor(self.options)
+        self._verdict_only, self._block_bytes = verdict_only, block_bytes
         self._catalog = Catalog(paths, self.options)
-        self._indexer = Indexer(
-            self.assessor.formats, self.assessor.markers, tags_only=verdict_only, block_bytes=block_bytes
-        )
-        self._excerpters: dict[str, Excerpter] = {}
-        self._listing = Listing()
-        self._epoch = 0
-        self._judged_options: Options | None = None
+        self._scan = self._new_scan()
 
     def __enter__(self) -> Self:
         return self
@@ -51,7 +47,7 @@ class Run:
         self.close()
 
     def close(self) -> None:
-        self._indexer.close()
+        self._scan.indexer.close()
         self._catalog.close()
 
     def judge_attempt(self, attempt: int | None) -> None:
@@ -59,49 +55,86 @@ class Run:
 
     def load(self) -> Snapshot:
         """Read all that is there now, and judge it. Call it again for what has come since."""
-        self._catch_up()
-        while self._listing.fetching:
-            time.sleep(_POLL_SECONDS)
-            self._catch_up()
-        return self._snapshot()
+        while True:
+            listing = self._find(following=False)
+            self._scan.indexer.read(float("inf"))
+            if not listing.fetching:
+                return self._judged(self._scan, listing, self.options.attempt)
+            time.sleep(TICK_SECONDS)
 
-    def follow(self, stop: threading.Event) -> Iterator[Snapshot]:
-        """Snapshots as the logs are read, and then as they change, until `stop` is set."""
-        yield self.load()
-        while not self._listing.closed and not stop.wait(_POLL_SECONDS):
-            if self._catch_up() or self._judged_options != self.options:
-                yield self._snapshot()
+    def follow(self, stop: threading.Event, preview: bool = True) -> Iterator[Snapshot]:
+        """Snapshots until `stop` is set or nothing more can come. A big run starts with previews."""
+        from .sources.watching import FolderWatcher
 
-    def _catch_up(self) -> bool:
-        self._listing = self._catalog.refresh()
-        added = self._indexer.track(self._listing.files)
-        self._indexer.poll()
-        return self._indexer.read(float("inf")) or added
+        while not stop.is_set():
+            attempt = self.options.attempt
+            snapshot = None
+            for snapshot in self._open(stop, preview, attempt):
+                yield snapshot
+            if snapshot is None or stop.is_set() or snapshot.listing.closed:
+                return
+            listing, next_listing = snapshot.listing, 0.0
+            with closing(Tail(self._scan, snapshot, attempt)) as tail, closing(FolderWatcher()) as watcher:
+                while not stop.wait(0 if tail.behind else TICK_SECONDS):
+                    renamed = watcher.take_change()
+                    if renamed or listing.fetching or time.monotonic() >= next_listing:
+                        listing = self._catalog.refresh(following=True)
+                        next_listing = time.monotonic() + _LISTING_SECONDS
+                        watcher.watch(listing.watch_folders)
+                        if self.assessor.notes.reload_if_changed():
+                            tail.judge_again()
+                            if not set(self.assessor.markers) <= set(self._scan.markers):
+                                break
+                    if changed := tail.advance(
+                        listing, self.options.attempt, sweep=renamed or listing.closed
+                    ):
+                        yield changed
+                    if listing.closed and not tail.behind:
+                        return
+            if not stop.is_set():
+                # A new note looks for text that the first scan did not.
+                self._scan.indexer.close()
+                self._scan, preview = self._new_scan(), False
 
-    def _diagnose(self) -> tuple[Diagnosis, tuple[Excerpt, ...], tuple[NoteMatch, ...]]:
-        for name, builder in self._indexer.builders.items():
-            if name not in self._excerpters or self._excerpters[name].builder is not builder:
-                self._epoch += name in self._excerpters
-                self._excerpters[name] = Excerpter(builder, self.assessor.formats, self.assessor.markers)
-        logs = sum(not each.builder.file.side_file for each in self._excerpters.values())
-        excerpts = tuple(each.excerpt(logs) for each in self._excerpters.values())
-        self._judged_options = self.options
-        diagnosis, notes = self.assessor.assess(
-            excerpts, self._listing, Circumstances(attempt=self.options.attempt)
-        )
-        return diagnosis, excerpts, notes
+    def _new_scan(self) -> Scan:
+        return Scan(self.assessor, tags_only=self._verdict_only, block_bytes=self._block_bytes)
 
-    def _snapshot(self) -> Snapshot:
-        diagnosis, excerpts, notes = self._diagnose()
-        return Snapshot(
-            logs=tuple(
-                each.snapshot() for each in self._indexer.builders.values() if not each.file.side_file
-            ),
-            diagnosis=diagnosis,
-            excerpts=excerpts,
-            notes=notes,
-            listing=self._listing,
-            formats=self.assessor.formats,
-            epoch=self._epoch,
-            progress=1.0,
-        )
+    def _find(self, following: bool) -> Listing:
+        listing = self._catalog.refresh(following=following)
+        self._scan.track(listing.files)
+        self._scan.indexer.poll()
+        return listing
+
+    def _judged(
+        self, scan: Scan, listing: Listing, attempt: int | None, incomplete: bool = False
+    ) -> Snapshot:
+        logs = scan.freeze()
+        findings = scan.judge(logs, listing, Circumstances(attempt=attempt, incomplete=incomplete))
+        return scan.snapshot(logs, findings, listing)
+
+    def _open(self, stop: threading.Event, preview: bool, attempt: int | None) -> Iterator[Snapshot]:
+        indexer, listing = self._scan.indexer, self._find(following=True)
+        shown: Snapshot | None = None
+        previewed: tuple[LogFile, ...] | None = None
+        while not stop.is_set() and (listing.fetching or indexer.bytes_waiting):
+            if preview and (shown or listing.fetching or indexer.bytes_waiting > _PREVIEW_ABOVE_BYTES):
+                ends = listing.previews or (() if listing.fetching else previewed or listing.files)
+                if shown is None or ends != previewed:
+                    shown, previewed = self._preview(ends, listing), ends
+                indexed = indexer.bytes_read / max(1, indexer.bytes_read + indexer.bytes_waiting)
+                yield replace(shown, progress=min(0.99, listing.fetched if listing.fetching else indexed))
+            indexer.read(2 * TICK_SECONDS)
+            if listing.fetching and not stop.wait(0 if indexer.bytes_waiting else TICK_SECONDS):
+                listing = self._find(following=True)
+        if not stop.is_set():
+            yield self._judged(self._scan, listing, attempt)
+
+    def _preview(self, files: Sequence[LogFile], listing: Listing) -> Snapshot:
+        scan = self._new_scan()
+        with closing(scan.indexer):
+            for builder in scan.track(files):
+                if not builder.file.side_file:
+                    builder.reader.skip_to_end(max(_FEWEST_PREVIEW_BYTES, _PREVIEW_BYTES // len(files)))
+            scan.indexer.poll()
+            scan.indexer.read(float("inf"))
+            return replace(self._judged(scan, listing, None, incomplete=True), preview=True)

@@ -1,29 +1,31 @@
 """Choose and read the lines of a log that the diagnosis needs."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ..parsers.blocks import Indexes
 from ..parsers.excerpt import Excerpt, Marker
 from ..parsers.formats import FormatSet
 from ..parsers.line import Line, parse_line
-from ..parsers.prefix import Tag
 from .builder import LogBuilder
-from .log import Indexes, Log
+from .log import Log
+from .streams import StreamMap
 
 LINE_LIMIT = 64 * 1024
 """A verdict reads the first and last half of this many bytes of a longer line."""
 BLOCK_LIMIT = 250_000
 SIDE_FILE_LIMIT = 20_000
-_EDGE_BUDGET, _MOST_EDGE_LINES, _FEWEST_EDGE_LINES = 2048, 200, 8
+_EDGE_BUDGET, _MOST_EDGE_LINES, _FEWEST_EDGE_LINES = 1024, 200, 8
 _HIT_BUDGET, _FEWEST_HITS, _FIRST_OF_FLOOD = 8192, 32, 2
+"""The budgets are shared among all the streams of a run."""
 _LINES_BEFORE_BLOCK = 6
 _TIMED_LINES_AFTER, _UNTIMED_LINES_AFTER = 3, 80
 _FRAME = re.compile(
-    r" *(?:@ +(?:0x|\(nil)|File \"|frame #\d|#\d+ |\d+ +\S|\[[\w.-]+:\d+\] )|    \S+ \(\S+\)$"
+    r" *(?:@ +(?:0x|\(nil)|File \"|frame #\d|#\d+ |\d+ +[A-Za-z_(]|\d+ +0x|\[[\w.-]+:\d+\] )|    \S+ \(\S+\)$"
 )
 
 
@@ -34,11 +36,14 @@ class Excerpter:
         self.builder = builder
         self._formats = formats
         self._opens_block = np.array([marker.opens_block for marker in markers])
+        self._streams = StreamMap()
         self._parsed: dict[int, Line] = {}
+        self._block_ends: dict[tuple[int, int], int] = {}
         self._latest: tuple[Log, Excerpt] | None = None
 
-    def excerpt(self, logs_in_run: int) -> Excerpt:
-        log = self.builder.snapshot()
+    def excerpt(self, logs_in_run: int, log: Log | None = None) -> Excerpt:
+        """Off the indexer's thread, pass the builder's snapshot as `log`."""
+        log = self.builder.snapshot() if log is None else log
         if self._latest is None or self._latest[0] is not log:
             if self._latest and self._latest[0].unfinished:
                 self._parsed.pop(len(self._latest[0]) - 1, None)
@@ -46,55 +51,65 @@ class Excerpter:
         return self._latest[1]
 
     def _make(self, log: Log, logs_in_run: int) -> Excerpt:
-        counts: Counter[Tag] = Counter()
-        for number, count in log.writer_counts.items():
-            counts[log.writers[number].tag] += count
-        tags = list(counts)
-        stream_of = np.zeros(
-            max(log.writer_counts, default=0) + 1, np.uint16 if len(tags) < 65536 else np.uint32
-        )
-        for number in log.writer_counts:
-            stream_of[number] = tags.index(log.writers[number].tag)
-        streams = stream_of[log.writer_numbers]
-        order = np.argsort(streams, kind="stable")
-        hit_lines, hit_markers = self.builder.hit_lines.values, self.builder.hit_markers.values
-        share = max(1, logs_in_run * len(tags))
+        self._streams.update(log)
+        counts = self._streams.counts
+        share = max(1, logs_in_run * len(counts))
         edge = min(_MOST_EDGE_LINES, max(_FEWEST_EDGE_LINES, _EDGE_BUDGET // share))
-        if log.file.side_file:
-            edge = SIDE_FILE_LIMIT
+        hit_streams = self._streams.streams_of(log.hit_lines)
+        by_stream = np.argsort(hit_streams, kind="stable")
+        borders = np.searchsorted(hit_streams[by_stream], np.arange(len(self._streams.numbers) + 1))
         lines: list[Line] = []
-        first = 0
-        for stream, tag in enumerate(tags):
-            members = order[first : first + counts[tag]]
-            first += counts[tag]
-            own = streams[hit_lines] == stream
-            places, markers = np.searchsorted(members, hit_lines[own]), hit_markers[own]
-            kept = _thin(markers, max(_FEWEST_HITS, _HIT_BUDGET // share))
-            wanted = {*range(min(edge, len(members))), *range(max(0, len(members) - edge), len(members))}
-            wanted.update(places[kept].tolist())
-            opens = self._opens_block[markers]
-            stops = np.append(np.setdiff1d(places[opens & ~kept], places[kept]), len(members))
-            end = 0
-            for place in np.unique(places[opens & kept]).tolist():
-                stop = int(stops[np.searchsorted(stops, place, side="right")])
-                end = max(end, self._block_end(log, members, max(place, end - _UNTIMED_LINES_AFTER), stop))
-                wanted.update(range(max(0, place - _LINES_BEFORE_BLOCK), end))
-            chosen = sorted(wanted)
-            previous = -1
-            for place, line in zip(chosen, self._read(log, members[chosen]), strict=True):
+        for tag, count in counts.items():
+            stream = self._streams.numbers[tag]
+            ends = min(count, SIDE_FILE_LIMIT if log.file.side_file else edge)
+            wanted = {*range(ends), *range(count - ends, count)}
+            hits = by_stream[borders[stream] : borders[stream + 1]]
+            if len(hits) and len(wanted) < count:
+                wanted |= self._marked_places(
+                    log, stream, count, hits, max(_FEWEST_HITS, _HIT_BUDGET // share)
+                )
+            places, previous = sorted(wanted), -1
+            for place, line in zip(places, self._read(log, stream, places), strict=True):
                 if line is not None:
-                    lines.append(line._replace(skipped_before=place - previous - 1))
-                    previous = place
+                    skipped, previous = place - previous - 1, place
+                    lines.append(
+                        line if line.skipped_before == skipped else line._replace(skipped_before=skipped)
+                    )
         lines.sort(key=lambda line: line.number)
         self._parsed = {line.number - 1: line for line in lines}
         return Excerpt(log.name, tuple(lines), dict(counts), log.file.host, log.file.pasted)
 
-    def _block_end(self, log: Log, members: Indexes, start: int, stop: int) -> int:
+    def _marked_places(self, log: Log, stream: int, count: int, hits: Indexes, limit: int) -> set[int]:
+        lines, markers = log.hit_lines[hits], log.hit_markers[hits]
+        kept, opens = _thin(markers, limit), self._opens_block[markers]
+        places = self._streams.places(stream, lines[kept])
+        wanted = set(places.tolist())
+        # A block stops at the next one that was thinned out, or a flood would be one endless block.
+        dropped, end = lines[opens & ~kept], 0
+        stops = np.searchsorted(dropped, lines[kept & opens], side="right").tolist()
+        for place, stop in zip(places[opens[kept]].tolist(), stops, strict=True):
+            last = (
+                int(self._streams.places(stream, dropped[stop : stop + 1])[0])
+                if stop < len(dropped)
+                else count
+            )
+            first, start = max(end, place - _LINES_BEFORE_BLOCK), max(place, end - _UNTIMED_LINES_AFTER)
+            if (stream, start) not in self._block_ends:
+                found = self._block_end(log, stream, start, min(last, place + BLOCK_LIMIT))
+                if found < last:
+                    self._block_ends[stream, start] = found
+            end = max(end, self._block_ends.get((stream, start)) or found)
+            wanted.update(range(max(0, first), end))
+        return wanted
+
+    def _block_end(self, log: Log, stream: int, start: int, stop: int) -> int:
         """A block goes on while frames come, and a little longer, for its message and what follows."""
         timed = untimed = 0
-        stop = min(stop, start + BLOCK_LIMIT)
-        for first in range(start + 1, stop, 32):
-            for place, line in enumerate(self._read(log, members[first : min(stop, first + 32)]), first):
+        first, step = start + 1, 12
+        while first < stop:
+            for place, line in enumerate(
+                self._read(log, stream, range(first, min(stop, first + step))), first
+            ):
                 if line is not None and _FRAME.match(line.message):
                     timed = untimed = 0
                 elif line is not None and line.prefix.format:
@@ -103,10 +118,11 @@ class Excerpter:
                     untimed += 1
                 if timed >= _TIMED_LINES_AFTER or untimed >= _UNTIMED_LINES_AFTER:
                     return place + 1
+            first, step = first + step, min(1024, step * 3 // 2)
         return stop
 
-    def _read(self, log: Log, lines: Indexes) -> list[Line | None]:
-        numbers = lines.tolist()
+    def _read(self, log: Log, stream: int, places: Sequence[int]) -> list[Line | None]:
+        numbers = self._streams.lines(stream, np.array(places, np.int64)).tolist()
         if new := [number for number in numbers if number not in self._parsed]:
             for number, raw in zip(new, log.read_lines(np.array(new)), strict=True):
                 if raw is not None:
@@ -116,13 +132,15 @@ class Excerpter:
         return [self._parsed.get(number) for number in numbers]
 
 
-def _thin(markers: NDArray[np.uint16], limit: int) -> NDArray[np.bool_]:
+def _thin(markers: NDArray[Any], limit: int) -> NDArray[np.bool_]:
     """Which of a stream's hits to keep: of a flood, the first, the last, and those just before other hits."""
     kept = np.ones(len(markers), np.bool_)
-    floods = np.flatnonzero(np.bincount(markers) > limit)
-    rare = np.flatnonzero(~np.isin(markers, floods))
-    for marker in floods:
+    if len(markers) <= limit:
+        return kept
+    is_flood = np.bincount(markers) > limit
+    rare = np.flatnonzero(~is_flood.take(markers))
+    for marker in np.flatnonzero(is_flood).tolist():
         flood = np.flatnonzero(markers == marker)
-        kept[flood[_FIRST_OF_FLOOD : -max(4, limit // 16)]] = False
+        kept[flood[_FIRST_OF_FLOOD : -max(4, limit // 32)]] = False
         kept[flood[np.maximum(np.searchsorted(flood, rare) - 1, 0)]] = True
     return kept

@@ -6,10 +6,11 @@ from collections import deque
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 import numpy as np
 
-from ..parsers.blocks import Bytes, line_starts
+from ..parsers.blocks import Bytes, Indexes, line_starts
 from ..parsers.columns import PADDING, ColumnParser, Columns
 from ..parsers.excerpt import Marker
 from ..parsers.formats import PREFIX_LIMIT, FormatSet
@@ -18,11 +19,11 @@ from ..parsers.prefix import parse_prefix
 from ..sources.listing import LogFile
 from ..sources.reading import Piece
 from .builder import LogBuilder, ParsedLines
-from .log import Indexes
 from .writers import Writer, WriterTable
 
 BLOCK_BYTES = 4 << 20
 _THREADS = min(4, os.cpu_count() or 1)
+_marker_matcher = lru_cache(maxsize=2)(make_matcher)
 
 
 @dataclass
@@ -51,7 +52,7 @@ class Indexer:
         self.bytes_read = 0
         self._formats = formats
         self._parser = ColumnParser(formats, tags_only)
-        self._matcher = make_matcher(markers)
+        self._matcher = _marker_matcher(tuple(markers))
         self._marker_count = len(markers)
         self._tags_only = tags_only
         self._block_bytes = block_bytes
@@ -67,14 +68,14 @@ class Indexer:
     def bytes_waiting(self) -> int:
         return sum(self._waiting.values())
 
-    def track(self, files: Sequence[LogFile]) -> bool:
-        """Logs that a listing no longer has are kept. Returns whether any was added."""
-        added = False
+    def track(self, files: Sequence[LogFile]) -> list[LogBuilder]:
+        """Logs that a listing no longer has are kept. Returns those that are new, or to be read afresh."""
+        added = []
         for file in files:
             known = self.builders.get(file.name)
-            if known is None or known.file.path != file.path:
+            if known is None or (known.file is not file and known.file.path != file.path):
                 self.builders[file.name] = LogBuilder(file, self._table)
-                added = True
+                added.append(self.builders[file.name])
         return added
 
     def poll(self, builders: Sequence[LogBuilder] | None = None) -> None:
@@ -82,12 +83,17 @@ class Indexer:
             if pending := builder.reader.pending():
                 self._waiting[builder] = pending
 
-    def read(self, seconds: float) -> bool:
-        """Index what `poll` found, for about that long, a block of each log in turn."""
-        deadline, before = time.monotonic() + seconds, self.bytes_read
+    def read(self, seconds: float) -> list[LogBuilder]:
+        """Index what `poll` found, for about that long, a block of each log in turn. Says which grew."""
+        deadline = time.monotonic() + seconds
+        grown: dict[LogBuilder, None] = {}
         running: deque[tuple[_Batch, Future[_Parsed]]] = deque()
         while self._waiting:
             batch = self._fill_batch()
+            grown |= dict.fromkeys(builder for builder, _, _ in batch.pieces)
+            if not batch.pieces:
+                self._spare.append(batch.buffer)
+                break
             if not running and not self._waiting:
                 self._commit(batch, self._parse(batch))
                 break
@@ -99,7 +105,7 @@ class Indexer:
                 break
         for batch, parsed in running:
             self._commit(batch, parsed.result())
-        return self.bytes_read > before
+        return list(grown)
 
     def _fill_batch(self) -> _Batch:
         batch = _Batch(self._spare.pop() if self._spare else np.empty(self._block_bytes + PADDING, np.uint8))
@@ -129,7 +135,8 @@ class Indexer:
         starts = line_starts(data)
         columns = self._parser.parse(batch.buffer, starts[:-1])
         offsets, markers = self._matcher.find(data.data)
-        hits = np.unique((np.searchsorted(starts, offsets, side="right") - 1) * self._marker_count + markers)
+        hits = np.sort((np.searchsorted(starts, offsets, side="right") - 1) * self._marker_count + markers)
+        hits = hits[np.diff(hits, prepend=-1) > 0]
         return starts, columns, hits // self._marker_count, hits % self._marker_count
 
     def _commit(self, batch: _Batch, parsed: _Parsed) -> None:

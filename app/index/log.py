@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..parsers.blocks import Indexes
 from ..sources.listing import LogFile
 from ..sources.reading import LogReader
 from .writers import Writer
 
-Indexes = NDArray[np.int64]
 _READ_THROUGH_BYTES = 16 * 1024
 
 
@@ -35,6 +35,9 @@ class Log:
     writers: Sequence[Writer]
     writer_counts: Mapping[int, int]
     """How many lines each writer's number has here."""
+    hit_lines: Indexes
+    hit_markers: NDArray[np.uint16]
+    """Each line that holds a marker, ascending, and the marker's number."""
     seams: tuple[int, ...]
     """The lines that begin a new file after a rotation or truncation."""
     unfinished: bool

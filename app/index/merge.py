@@ -5,9 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from ..parsers.blocks import Indexes
 from ..parsers.clock import YEAR
 from .line_ids import LineIds, make_id, split_by_log
-from .log import Indexes, Log
+from .log import Log
 
 _SLICE_LINES = 1 << 18
 

@@ -1,6 +1,8 @@
 """Find the lines that hold a text or match a regular expression."""
 
+import re
 import threading
+from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -9,13 +11,17 @@ import regex
 from numpy.typing import NDArray
 
 from ..errors import InputError
+from ..parsers.blocks import Indexes, line_starts
 from ..parsers.decoding import decode_line
 from ..parsers.excerpt import Marker
 from ..parsers.matching import Matcher, UnsupportedPattern, make_matcher
 from ..phrases import Phrase
-from .log import Indexes, Log
+from .log import Log
 
 _SECONDS_FOR_A_LINE = 2.0
+_TOKEN = re.compile(r"\\.|\[\^?\]?(?:\\.|\[:\w+:\]|[^\]\\])*\]|\.[*+]?|.", re.DOTALL)
+_CAN_CROSS_LINES = re.compile(r"\\[sWDnvRxHN0-7]|\[\^|\[:|\(\?[a-z]*s|\n")
+_ONE_CHARACTER = r"(?:[^\n\x80-\xbf][\x80-\xbf]*)"
 
 
 class Cancelled(Exception):
@@ -28,21 +34,38 @@ class Pattern(NamedTuple):
     ignore_case: bool = False
 
 
+def _for_bytes(source: str, ignore_case: bool) -> str:
+    """Rewrite an expression on text as one on the UTF-8 bytes of a block, with one match a line."""
+    tokens = []
+    for token in _TOKEN.findall(source):
+        if token in (r"\A", r"\Z", r"\z") or (not token.isascii() and token.startswith("[")):
+            raise UnsupportedPattern(token)
+        if not token.isascii():
+            cases = {token[-1], token[-1].lower(), token[-1].upper()} if ignore_case else {token[-1]}
+            token = f"(?:{'|'.join(sorted(cases))})"
+        tokens.append({".": _ONE_CHARACTER, "$": r"\r?$"}.get(token, token))
+    if not source.isascii() and {r"\w", r"\W", r"\b", r"\B"} & set(tokens):
+        raise UnsupportedPattern(source)
+    return "".join(tokens) if r"\r?$" in tokens else rf"(?:{''.join(tokens)})[^\n]*$"
+
+
 class Searcher:
+    """Scans whole blocks where the fast engine can, and tries line by line where it cannot."""
+
     def __init__(self, pattern: Pattern) -> None:
-        self._pattern = pattern
-        source = pattern.text if pattern.is_regex else regex.escape(pattern.text)
+        source = pattern.text if pattern.is_regex else re.escape(pattern.text)
+        self._is_ascii = source.isascii()
+        flags = (regex.IGNORECASE if pattern.ignore_case else 0) | (regex.ASCII if self._is_ascii else 0)
         try:
-            self._exact = regex.compile(source, regex.IGNORECASE if pattern.ignore_case else 0)
-        except (regex.error, RecursionError) as error:
+            self._exact = regex.compile(source, flags)
+        except (regex.error, RecursionError, OverflowError, ValueError) as error:
             raise InputError(Phrase("Bad regular expression: {reason}", reason=str(error))) from None
-        self._matcher: Matcher | None
-        try:
-            self._matcher = make_matcher(
-                [Marker(pattern.text, is_regex=pattern.is_regex)], pattern.ignore_case
-            )
-        except UnsupportedPattern:
-            self._matcher = None
+        self._must_confirm = bool(_CAN_CROSS_LINES.search(source)) or "$" in source
+        self._matcher: Matcher | None = None
+        if not self._exact.fullmatch(""):
+            with suppress(UnsupportedPattern, UnicodeError):
+                marker = Marker(_for_bytes(source, pattern.ignore_case), is_regex=True)
+                self._matcher = make_matcher([marker], pattern.ignore_case)
 
     def spans(self, text: str) -> list[tuple[int, int]]:
         """Where to highlight. Gives up quickly, so the window's thread may call it."""
@@ -56,23 +79,51 @@ class Searcher:
     ) -> NDArray[np.bool_]:
         """Which of the lines `start` to `stop` match."""
         found = np.zeros(stop - start, np.bool_)
-        for first, offsets, data in log.blocks(start, stop):
+        for first, starts, data in log.blocks(start, stop):
             if cancel is not None and cancel.is_set():
                 raise Cancelled
-            found[self._matching_lines(data, offsets, log.file.encoding) + (first - start)] = True
+            block, encoding = memoryview(data), log.file.encoding
+            found[self._lines(block, starts, self._scan(block, encoding), encoding) + (first - start)] = True
         return found
 
-    def _matching_lines(self, data: bytes, offsets: Indexes, encoding: str | None) -> Indexes:
-        if self._matcher is not None:
-            return np.searchsorted(offsets, self._matcher.find(memoryview(data))[0], side="right") - 1
-        lines = data.split(b"\n")[: len(offsets) - 1]
+    def count(self, block: memoryview, encoding: str | None) -> int:
+        """How many lines match. The block ends with a newline."""
+        offsets = self._scan(block, encoding)
+        if offsets is not None and not (self._must_confirm and len(offsets)):
+            return len(offsets)
+        return len(self._lines(block, line_starts(np.frombuffer(block, np.uint8)), offsets, encoding))
+
+    def _scan(self, block: memoryview, encoding: str | None) -> Indexes | None:
+        """An offset in each line that may match; None if any may."""
+        if self._matcher is None or not (self._is_ascii or _is_utf8(block, encoding)):
+            return None
+        return self._matcher.find(block)[0]
+
+    def _lines(
+        self, block: memoryview, starts: Indexes, offsets: Indexes | None, encoding: str | None
+    ) -> Indexes:
+        if offsets is None:
+            lines = np.arange(len(starts) - 1)
+        else:
+            lines = np.searchsorted(starts, offsets, side="right") - 1
+            if not self._must_confirm:
+                return lines
+            lines = np.unique(lines)
+        spans = zip(starts[lines].tolist(), starts[lines + 1].tolist(), strict=True)
+        texts = (decode_line(bytes(block[start:end]), encoding).rstrip("\r\n") for start, end in spans)
         try:
-            found = [
-                self._exact.search(decode_line(raw, encoding), timeout=_SECONDS_FOR_A_LINE) for raw in lines
-            ]
+            found = [bool(self._exact.search(text, timeout=_SECONDS_FOR_A_LINE)) for text in texts]
         except TimeoutError:
             raise InputError(Phrase("This regular expression takes too long to run")) from None
-        return np.flatnonzero([each is not None for each in found])
+        return lines[np.array(found, np.bool_)]
+
+
+def _is_utf8(block: memoryview, encoding: str | None) -> bool:
+    try:
+        str(block, "utf-8")
+    except UnicodeDecodeError:
+        return False
+    return encoding in (None, "utf-8")
 
 
 @lru_cache(maxsize=32)

@@ -152,7 +152,6 @@ class Selection:
         asks_incidents = query.asks_who or query.level
         return (
             snapshot.epoch,
-            snapshot.progress,
             diagnosis.clock_shifts,
             {key for key, owner in diagnosis.owners.items() if query.admits(owner, key[2])}
             if query.asks_who

@@ -1,57 +1,19 @@
 """Read a log by offset, though its file is rotated, truncated or replaced meanwhile.
 
-A log is a sequence of *generations*, each a file that only ever grew. Offsets run on from one to the
-next. No file is kept open, so there may be more logs than descriptors, and a writer is never blocked.
+Offsets run on from one generation to the next. No file is kept open, so there may be more logs than
+descriptors, and a writer's rotation is not blocked.
 """
 
 import os
-import stat
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from io import FileIO
 from pathlib import Path
 from typing import NamedTuple
 
-_PROOF_BYTES = 1024
+from .generations import PROOF_BYTES, Generation, Proof, open_regular, read_at, rotations_of
 
-
-def _read_at(file: FileIO, offset: int, size: int) -> bytes:
-    file.seek(offset)
-    return file.read(size) or b""
-
-
-class Proof(NamedTuple):
-    """The first and last bytes taken from a file. While it has both, it is the text that we indexed."""
-
-    size: int = 0
-    head: bytes = b""
-    tail: bytes = b""
-
-    def holds_in(self, file: FileIO) -> bool:
-        if _read_at(file, 0, len(self.head)) != self.head:
-            return False
-        return (
-            self.size <= len(self.head)
-            or _read_at(file, self.size - len(self.tail), len(self.tail)) == self.tail
-        )
-
-    def extended(self, start: int, data: memoryview) -> "Proof":
-        """With `data`, read at `start`, which is not past `size`."""
-        new = data[self.size - start :]
-        head = self.head + bytes(new[: _PROOF_BYTES - len(self.head)])
-        return Proof(self.size + len(new), head, (self.tail + bytes(new[-_PROOF_BYTES:]))[-_PROOF_BYTES:])
-
-
-@dataclass
-class Generation:
-    path: Path
-    base: int = 0
-    """The log's offset of this file's first byte."""
-    proof: Proof = Proof()  # noqa: RUF009 - immutable
-    inode: int | None = None
-    retired: bool = False
-    """Another file has, or will have, the log's name."""
+_State = tuple[int, int, int] | None
+_UNREAD = (-1, -1, -1)
 
 
 class Piece(NamedTuple):
@@ -65,182 +27,192 @@ class Piece(NamedTuple):
     """The first bytes of a later generation."""
 
 
+class _Moved(Exception):
+    """The file at a generation's path is no longer that generation."""
+
+
+def _state(path: Path) -> _State:
+    try:
+        status = os.stat(path)  # noqa: PTH116 - pathlib adds half to the cost of polling
+    except OSError:
+        return None
+    return status.st_ino, status.st_size, status.st_mtime_ns
+
+
+def _whole_lines(data: memoryview) -> int:
+    """How many bytes lie up to and including the last newline."""
+    for end in range(len(data), 0, -4096):
+        start = max(0, end - 4096)
+        if (at := bytes(data[start:end]).rfind(b"\n")) >= 0:
+            return start + at + 1
+    return 0
+
+
 class LogReader:
     """One thread calls `pending` and `read_new`; any may call `read`."""
 
     def __init__(self, path: Path, rotated: Sequence[Path] = ()) -> None:
         self.path = path
         self.problem: str | None = None
-        self.missing = False
-        self.modified_ns = 0
-        self._queue = [*rotated, path]
-        self._generations: list[Generation] = []
+        """Why the file cannot be read just now."""
+        self.behind = False
+        """The last read stopped short of the end."""
+        self._older = list(rotated[1:])
+        self._generations = [Generation(rotated[0] if rotated else path)]
         self._next = 0
-        """Where the first line that has not been handed over whole begins, in the last generation."""
-        self._seen: tuple[int, int, int] | None = None
-        self._begin_generation()
-
-    def _begin_generation(self) -> None:
-        last = self._generations[-1] if self._generations else None
-        path = self._queue.pop(0) if self._queue else self.path
-        self._generations.append(
-            Generation(path, last.base + last.proof.size if last else 0, retired=bool(self._queue))
-        )
-        self._next, self._seen = 0, None
+        """In the last generation, the start of the first line that has not been handed over whole."""
+        self._seen: tuple[_State, ...] = (_UNREAD,)
+        self._newest_read_ns = (_state(path) or _UNREAD)[2]
 
     def skip_to_end(self, keep_bytes: int) -> None:
         """For a preview: read only the last whole lines of the newest file."""
-        self._queue, self._generations = [], [Generation(self.path)]
-        with suppress(OSError), FileIO(self.path) as file:
-            start = os.fstat(file.fileno()).st_size - keep_bytes
-            if start > _PROOF_BYTES:
-                self._next = start + _read_at(file, start, keep_bytes).find(b"\n") + 1
-                tail = _read_at(file, self._next - _PROOF_BYTES, _PROOF_BYTES)
-                self._generations[0].proof = Proof(self._next, _read_at(file, 0, _PROOF_BYTES), tail)
+        self._older, self._generations = [], [Generation(self.path)]
+        with suppress(OSError), open_regular(self.path) as (file, status):
+            start = status.st_size - keep_bytes
+            if start > PROOF_BYTES:
+                self._next = start + read_at(file, start, keep_bytes).find(b"\n") + 1
+                self._generations[0].proof = Proof.of(file, self._next)
+
+    def _states(self) -> tuple[_State, ...]:
+        current = self._generations[-1].path
+        return (_state(current),) if current is self.path else (_state(current), _state(self.path))
 
     def pending(self) -> int:
         """About how many bytes wait to be read; above 0 whenever `read_new` has work."""
-        current = self._generations[-1]
-        try:
-            status = os.stat(current.path)  # noqa: PTH116 - pathlib doubles the cost of polling
-        except OSError:
-            return int(not self.missing or current.retired)
-        if not current.retired and self._seen == (status.st_ino, status.st_size, status.st_mtime_ns):
+        states = self._states()
+        if states == self._seen and not self.behind:
             return 0
-        return max(1, status.st_size - current.proof.size)
-
-    @property
-    def behind(self) -> bool:
-        """The last read stopped short of the end."""
-        return self._seen is None and not self.missing
+        return max(1, sum(state[1] for state in states if state) - self._generations[-1].proof.size)
 
     def read_new(self, into: memoryview) -> Piece | None:
-        """Read on. A piece of size `len(into)` that is not finished means: try a larger buffer."""
+        """Read on. A piece that fills `into` and is not finished means: try a larger buffer."""
         while True:
-            current = self._generations[-1]
-            try:
-                piece = self._read_generation(current, into)
-            except FileNotFoundError:
-                if current.retired:
-                    self._abandon(current)
-                elif not self._find_elsewhere(current):
-                    self.missing, self._seen = True, None
-                    return None
+            current, first_look = self._generations[-1], self._seen == (_UNREAD,)
+            self._seen, self.behind, self.problem = self._states(), False, None
+            if not first_look and self._catch_up_on_rotations(current):
                 continue
-            except OSError as error:
-                self.problem, self.missing = error.strerror or str(error), True
-                with suppress(OSError):
-                    status = current.path.stat()
-                    self._seen = (status.st_ino, status.st_size, status.st_mtime_ns)
-                if current.retired:
-                    self._abandon(current)
+            # Found before reading: once a successor has text, the writer has left this file.
+            successor = None if current.path is self.path else self._successor()
+            try:
+                count = self._read_into(current, into)
+            except (FileNotFoundError, NotADirectoryError, _Moved):
+                if self._relocate(current):
                     continue
                 return None
-            if piece is not None or (current is self._generations[-1] and not current.retired):
+            except OSError as error:
+                if successor:
+                    self._begin(successor)
+                    continue
+                self.problem = error.strerror or str(error)
+                return None
+            at_end = count < len(into)
+            piece = self._take(current, into[:count], at_end, sealed=at_end and successor is not None)
+            self.behind = not at_end or successor is not None
+            if at_end and successor:
+                self._begin(successor)
+            if piece or not self.behind:
                 return piece
 
-    def _read_generation(self, current: Generation, into: memoryview) -> Piece | None:
-        if not stat.S_ISREG(os.stat(current.path).st_mode):  # noqa: PTH116
-            raise OSError("no longer a regular file")
-        with FileIO(current.path) as file:
-            status = os.fstat(file.fileno())
-            self.problem, self.missing, self.modified_ns = None, False, status.st_mtime_ns
-            replaced = current.inode not in (None, status.st_ino) and not current.retired
-            if replaced and self._find_elsewhere(current, by_inode=True):
-                return None
+    def _read_into(self, current: Generation, into: memoryview) -> int:
+        with open_regular(current.path) as (file, status):
+            if current.inode not in (None, status.st_ino) and self._renamed_to(current):
+                raise _Moved
             file.seek(self._next)
             count = file.readinto(into) or 0
             # Checked after reading, so that a truncation between the two is noticed too.
-            if self._next + count < min(
-                current.proof.size, self._next + len(into)
-            ) or not current.proof.holds_in(file):
-                if current.retired or not self._find_elsewhere(current):
-                    self._abandon(current)
-                return None
+            if count < min(current.proof.size - self._next, len(into)) or not current.proof.holds_in(file):
+                raise _Moved
         current.inode = status.st_ino
-        at_end = count < len(into)
-        self._seen = (status.st_ino, status.st_size, status.st_mtime_ns) if at_end else None
-        return self._take(current, into[:count], at_end)
+        if current.path is self.path and count:
+            self._newest_read_ns = status.st_mtime_ns
+        return count
 
-    def _take(self, current: Generation, data: memoryview, at_end: bool) -> Piece | None:
+    def _take(self, current: Generation, data: memoryview, at_end: bool, sealed: bool) -> Piece | None:
         start, whole = self._next, _whole_lines(data)
         if not at_end and not whole:
             return Piece(current.base + start, len(data), finished=False)
         size = len(data) if at_end else whole
-        is_new = start + size > current.proof.size
-        after_seam = current.proof.size == 0 and current.base > 0
-        if is_new:
-            current.proof = current.proof.extended(start, data[:size])
-        self._next = start + whole
-        sealed = at_end and current.retired
-        if sealed:
-            self._begin_generation()
-        if not is_new:
+        if start + size <= current.proof.size:
             return None
+        after_seam = current.proof.size == 0 and current.base > 0
+        current.proof = current.proof.extended(start, data[:size])
+        self._next = start + whole
         return Piece(current.base + start, size, sealed or size == whole, after_seam)
 
-    def _abandon(self, current: Generation) -> None:
-        current.retired = True
-        self._begin_generation()
+    def _begin(self, path: Path) -> None:
+        last = self._generations[-1]
+        self._older = self._older[1:]
+        self._generations.append(Generation(path, last.base + last.proof.size))
+        self._next = 0
 
-    def _find_elsewhere(self, generation: Generation, by_inode: bool = False) -> bool:
-        """Look beside the log for its text: rotation renames or copies a file to a longer name."""
-        taken = {each.path for each in self._generations[-1:] if each is not generation}
-        try:
-            names = sorted(entry.name for entry in os.scandir(self.path.parent) if entry.is_file())
-        except OSError:
+    def _renamed_to(self, generation: Generation) -> Path | None:
+        return generation.find_among(self._other_places(generation), by_content=False)
+
+    def _other_places(self, generation: Generation) -> list[Path]:
+        return [path for path in rotations_of(self.path) if path != generation.path]
+
+    def _relocate(self, current: Generation) -> bool:
+        """Follow the text to its new name, or else go on to the next file. False: nothing to read yet."""
+        if path := current.find_among(self._other_places(current)):
+            current.path = path
+        elif successor := self._successor():
+            self._begin(successor)
+        elif current.proof.size and current.path is self.path and _state(self.path):
+            self._begin(self.path)
+        else:
             return False
-        for name in names:
-            path = self.path.with_name(name)
-            if path in (self.path, generation.path, *taken) or not is_rotation_of(name, self.path.name):
-                continue
-            with suppress(OSError), FileIO(path) as file:
-                same_inode = os.fstat(file.fileno()).st_ino == generation.inode
-                if (same_inode or (generation.proof.size and not by_inode)) and generation.proof.holds_in(
-                    file
-                ):
-                    generation.path, generation.retired = path, True
-                    return True
-        return False
+        return True
+
+    def _catch_up_on_rotations(self, current: Generation) -> bool:
+        """A log that we last saw empty may have been filled and rotated since."""
+        if current.proof.size or current.path is not self.path:
+            return False
+        if len(self._generations) == 1 and not _state(self.path.with_name(f"{self.path.name}.1")):
+            return False
+        if missed := self._unread_rotation():
+            current.path, current.inode = missed, None
+        return missed is not None
+
+    def _successor(self) -> Path | None:
+        if self._older:
+            return self._older[0]
+        state = _state(self.path)
+        return self._unread_rotation() or (self.path if state and state[1] else None)
+
+    def _unread_rotation(self) -> Path | None:
+        for path in rotations_of(self.path):
+            with suppress(OSError), open_regular(path) as (file, status):
+                if not status.st_size or status.st_mtime_ns < self._newest_read_ns:
+                    continue
+                if any(each.proof.size and each.proof.holds_in(file) for each in self._generations):
+                    continue
+                not_yet_truncated = Generation(path, proof=Proof.of(file, status.st_size)).find_among(
+                    [self.path]
+                )
+                if path != self._generations[-1].path and not not_yet_truncated:
+                    return path
+        return None
 
     def read(self, ranges: Sequence[tuple[int, int]]) -> list[bytes | None]:
         """The bytes from each start to its end, or None where they are no longer on disk."""
-        found: list[bytes | None] = [None] * len(ranges)
+        found: dict[int, bytes] = {}
         for generation in tuple(self._generations):
             base, end = generation.base, generation.base + generation.proof.size
-            wanted = [
-                (place, start, stop) for place, (start, stop) in enumerate(ranges) if base <= start < end
-            ]
-            if wanted and not self._read_from(generation, wanted, found):
-                moved = Generation(generation.path, base, generation.proof, generation.inode)
-                if self._find_elsewhere(moved):
-                    self._read_from(moved, wanted, found)
-        return found
+            wanted = {place: span for place, span in enumerate(ranges) if base <= span[0] < end}
+            texts = self._read_from(generation.path, generation, wanted) if wanted else {}
+            if wanted and not texts and (moved := generation.find_among(self._other_places(generation))):
+                texts = self._read_from(moved, generation, wanted)
+            found |= texts
+        return [found.get(place) for place in range(len(ranges))]
 
     def _read_from(
-        self, generation: Generation, wanted: list[tuple[int, int, int]], found: list[bytes | None]
-    ) -> bool:
-        with suppress(OSError), FileIO(generation.path) as file:
-            texts = [_read_at(file, start - generation.base, stop - start) for _, start, stop in wanted]
+        self, path: Path, generation: Generation, wanted: dict[int, tuple[int, int]]
+    ) -> dict[int, bytes]:
+        with suppress(OSError), open_regular(path) as (file, _):
+            base = generation.base
+            texts = {
+                place: read_at(file, start - base, stop - start) for place, (start, stop) in wanted.items()
+            }
             if generation.proof.holds_in(file):
-                for (place, _, _), text in zip(wanted, texts, strict=True):
-                    found[place] = text
-                return True
-        return False
-
-
-def is_rotation_of(name: str, log_name: str) -> bool:
-    """`train.log.1` and `train.log-20250314` are; `workerlog.10` is not one of `workerlog.1`."""
-    return name.startswith(log_name) and name[len(log_name) : len(log_name) + 1] in (".", "-", "_", "~")
-
-
-def _whole_lines(data: memoryview) -> int:
-    """How many bytes lie up to and including the last newline."""
-    end = len(data)
-    while end:
-        start = max(0, end - 4096)
-        at = bytes(data[start:end]).rfind(b"\n")
-        if at >= 0:
-            return start + at + 1
-        end = start
-    return 0
+                return texts
+        return {}

@@ -1,0 +1,76 @@
+"""One index of a listing's logs, and the snapshots made from it."""
+
+import itertools
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from .assessor import Assessor
+from .diagnosis.judge import Circumstances
+from .diagnosis.model import Diagnosis
+from .index.builder import LogBuilder
+from .index.excerpts import Excerpter
+from .index.indexer import Indexer
+from .index.log import Log
+from .notes.library import NoteMatch
+from .parsers.excerpt import Excerpt
+from .phrases import Phrase
+from .snapshot import Snapshot
+from .sources.listing import Listing, LogFile
+
+_epochs = itertools.count()
+
+
+class Findings(NamedTuple):
+    diagnosis: Diagnosis
+    excerpts: tuple[Excerpt, ...]
+    notes: tuple[NoteMatch, ...]
+
+
+class Scan:
+    def __init__(self, assessor: Assessor, *, tags_only: bool, block_bytes: int) -> None:
+        self.markers = assessor.markers
+        self.indexer = Indexer(assessor.formats, self.markers, tags_only=tags_only, block_bytes=block_bytes)
+        self._assessor = assessor
+        self._excerpters: dict[str, Excerpter] = {}
+        self._epoch = next(_epochs)
+
+    def track(self, files: Sequence[LogFile]) -> list[LogBuilder]:
+        """Returns the logs that are new."""
+        before = len(self.indexer.builders)
+        added = self.indexer.track(files)
+        if len(self.indexer.builders) != before + len(added):
+            self._epoch = next(_epochs)
+        return added
+
+    def freeze(self) -> dict[LogBuilder, Log]:
+        return {builder: builder.snapshot() for builder in self.indexer.builders.values()}
+
+    def judge(
+        self, logs: Mapping[LogBuilder, Log], listing: Listing, circumstances: Circumstances
+    ) -> Findings:
+        """May run beside the indexer, one call at a time."""
+        for builder, log in logs.items():
+            if log.name not in self._excerpters or self._excerpters[log.name].builder is not builder:
+                self._excerpters[log.name] = Excerpter(builder, self._assessor.formats, self.markers)
+        shown = sum(not log.file.side_file for log in logs.values())
+        excerpts = tuple(self._excerpters[log.name].excerpt(shown, log) for log in logs.values())
+        unreadable = {log.name: log.reader.problem for log in logs.values() if log.reader.problem}
+        warnings = [
+            Phrase("Cannot read {file}: {reason}", file=name, reason=why) for name, why in unreadable.items()
+        ]
+        listing = replace(listing, gaps=(*listing.gaps, *unreadable), warnings=(*listing.warnings, *warnings))
+        diagnosis, notes = self._assessor.assess(excerpts, listing, circumstances)
+        return Findings(diagnosis, excerpts, notes)
+
+    def snapshot(self, logs: Mapping[LogBuilder, Log], findings: Findings, listing: Listing) -> Snapshot:
+        return Snapshot(
+            logs=tuple(log for log in logs.values() if not log.file.side_file),
+            diagnosis=findings.diagnosis,
+            excerpts=findings.excerpts,
+            notes=findings.notes,
+            listing=listing,
+            formats=self._assessor.formats,
+            epoch=self._epoch,
+            progress=1.0,
+        )

@@ -1,0 +1,135 @@
+"""Keep a scan up to date with logs that are being written, at a small cost."""
+
+import time
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
+
+from .diagnosis.judge import Circumstances
+from .index.builder import LogBuilder
+from .index.log import Log
+from .index.rhythm import Rhythm, pauses_in
+from .scan import Findings, Scan
+from .snapshot import Snapshot
+from .sources.listing import Listing
+
+TICK_SECONDS = 0.05
+_ACTIVE_SECONDS = 5.0
+"""A log that grew this recently is polled at every tick; the others take turns."""
+_SWEEP_SECONDS_A_FILE = 0.001
+_LIVE_SECONDS = 60.0
+_SOONEST_REJUDGING, _REST_TIMES_JUDGING = 0.2, 8
+_STALL_REPORT_SECONDS = 10.0
+
+
+class Tail:
+    """Judging runs on a thread of its own, so that new lines never wait for it."""
+
+    def __init__(
+        self,
+        scan: Scan,
+        first: Snapshot,
+        attempt: int | None = None,
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
+        self._scan, self._clock = scan, clock
+        self._published = first
+        self._findings = Findings(first.diagnosis, first.excerpts, first.notes)
+        self._logs = scan.freeze()
+        self._rhythm = Rhythm()
+        self._rhythm.learn(pauses_in(first.logs, first.diagnosis.attempt_lines))
+        self._active: dict[LogBuilder, float] = {}
+        self._next_sweep = self._next_judging = 0.0
+        self._judge = ThreadPoolExecutor(1, "judge")
+        self._judging: Future[Findings] | None = None
+        self._judged = Circumstances(attempt=attempt)
+        self._needs_judging = False
+
+    def close(self) -> None:
+        self._judge.shutdown()
+
+    @property
+    def behind(self) -> bool:
+        return self._scan.indexer.bytes_waiting > 0
+
+    def judge_again(self) -> None:
+        self._needs_judging, self._next_judging = True, 0.0
+
+    def advance(self, listing: Listing, attempt: int | None, sweep: bool = False) -> Snapshot | None:
+        """Read what is new. Returns a snapshot if anything has changed."""
+        now, before = self._clock(), self._published
+        added = self._scan.track(listing.files) if listing is not before.listing else []
+        grown = self._read(now, sweep or bool(added))
+        has_new_streams = bool(added) or any(self._gained_a_stream(builder) for builder in grown)
+        if grown or added:
+            self._logs = self._scan.freeze()
+        self._needs_judging |= bool(grown or added) or listing != before.listing
+        stalled = self._rhythm.stalled_seconds(now)
+        circumstances = Circumstances(
+            attempt=attempt,
+            incomplete=listing.fetching,
+            stalled_seconds=stalled and stalled // _STALL_REPORT_SECONDS * _STALL_REPORT_SECONDS,
+        )
+        # Lines are not handed out before it is known whose they are, nor the last ones before the verdict.
+        self._keep_judging(listing, circumstances, wait=has_new_streams or listing.closed)
+        last_growth = self._rhythm.last_growth
+        live = last_growth is not None and now - last_growth < max(
+            _LIVE_SECONDS, self._rhythm.patience() or 0
+        )
+        live = live and not self._findings.diagnosis.verdict.finished and not listing.closed
+        same_verdict = self._findings.diagnosis is before.diagnosis
+        if not (grown or added) and same_verdict and (live, listing) == (before.live, before.listing):
+            return None
+        self._published = replace(self._scan.snapshot(self._logs, self._findings, listing), live=live)
+        return self._published
+
+    def _read(self, now: float, sweep: bool) -> list[LogBuilder]:
+        indexer = self._scan.indexer
+        if sweep or now >= self._next_sweep:
+            self._next_sweep = now + _SWEEP_SECONDS_A_FILE * len(indexer.builders)
+            self._active = {each: when for each, when in self._active.items() if now - when < _ACTIVE_SECONDS}
+            indexer.poll()
+        else:
+            indexer.poll(list(self._active))
+        grown = indexer.read(TICK_SECONDS)
+        self._active |= dict.fromkeys(grown, now)
+        if self._any_worker_among(grown):
+            verdict = self._findings.diagnosis.verdict
+            self._rhythm.grew(now, pause_is_usual=not verdict.finished and verdict.outcome != "failed")
+        return grown
+
+    def _any_worker_among(self, grown: list[LogBuilder]) -> bool:
+        """A launcher's own file, such as its GPU table, goes on growing beside a stuck job."""
+        if not grown:
+            return False
+        owners = self._findings.diagnosis.owners
+        workers = {file for (file, _, _), owner in owners.items() if owner.rank is not None}
+        return not workers or any(builder.file.name in workers for builder in grown)
+
+    def _gained_a_stream(self, builder: LogBuilder) -> bool:
+        before: Log | None = self._logs.get(builder)
+        after = builder.snapshot()
+        if before is None or before.writer_counts.keys() == after.writer_counts.keys():
+            return before is None
+        tags = [{log.writers[number].tag for number in log.writer_counts} for log in (before, after)]
+        return not tags[1] <= tags[0]
+
+    def _keep_judging(self, listing: Listing, circumstances: Circumstances, wait: bool) -> None:
+        if self._judging and (wait or self._judging.done()):
+            self._findings, self._judging = self._judging.result(), None
+        changed = circumstances != self._judged
+        due = changed or (self._needs_judging and (wait or self._clock() >= self._next_judging))
+        if due and not self._judging:
+            self._needs_judging, self._judged = False, circumstances
+            self._judging = self._judge.submit(self._judge_now, self._logs, listing, circumstances)
+            if wait:
+                self._findings, self._judging = self._judging.result(), None
+
+    def _judge_now(
+        self, logs: dict[LogBuilder, Log], listing: Listing, circumstances: Circumstances
+    ) -> Findings:
+        started = time.thread_time()
+        findings = self._scan.judge(logs, listing, circumstances)
+        rest = max(_SOONEST_REJUDGING, _REST_TIMES_JUDGING * (time.thread_time() - started))
+        self._next_judging = self._clock() + rest
+        return findings
