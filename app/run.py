@@ -85,9 +85,7 @@ class Run:
                             tail.judge_again()
                             if not set(self.assessor.markers) <= set(self._scan.markers):
                                 break
-                    if changed := tail.advance(
-                        listing, self.options.attempt, sweep=renamed or listing.closed
-                    ):
+                    if changed := tail.advance(listing, self.options.attempt, renamed, settle=listing.closed):
                         yield changed
                     if listing.closed and not tail.behind:
                         return

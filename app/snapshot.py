@@ -89,8 +89,7 @@ class Snapshot:
 
     def read(self, line_ids: LineIds, limit: int | None = None) -> list[bytes | None]:
         """As `Log.read_lines`, in any order. It waits on the disk, so never on the window's thread."""
-        texts: list[bytes | None] = [None] * len(line_ids)
+        texts = np.empty(len(line_ids), object)
         for number, places, lines in split_by_log(np.asarray(line_ids, np.int64)):
-            for place, text in zip(places.tolist(), self.logs[number].read_lines(lines, limit), strict=True):
-                texts[place] = text
-        return texts
+            texts[places] = np.fromiter(self.logs[number].read_lines(lines, limit), object, len(lines))
+        return list(texts)

@@ -55,11 +55,13 @@ class Tail:
     def judge_again(self) -> None:
         self._needs_judging, self._next_judging = True, 0.0
 
-    def advance(self, listing: Listing, attempt: int | None, sweep: bool = False) -> Snapshot | None:
-        """Read what is new. Returns a snapshot if anything has changed."""
+    def advance(
+        self, listing: Listing, attempt: int | None, sweep: bool = False, settle: bool = False
+    ) -> Snapshot | None:
+        """Read what is new; with `settle`, judge it before returning. None if nothing has changed."""
         now, before = self._clock(), self._published
         added = self._scan.track(listing.files) if listing is not before.listing else []
-        grown = self._read(now, sweep or bool(added))
+        grown = self._read(now, sweep or settle or bool(added))
         has_new_streams = bool(added) or any(self._gained_a_stream(builder) for builder in grown)
         if grown or added:
             self._logs = self._scan.freeze()
@@ -71,7 +73,7 @@ class Tail:
             stalled_seconds=stalled and stalled // _STALL_REPORT_SECONDS * _STALL_REPORT_SECONDS,
         )
         # Lines are not handed out before it is known whose they are, nor the last ones before the verdict.
-        self._keep_judging(listing, circumstances, wait=has_new_streams or listing.closed)
+        self._keep_judging(listing, circumstances, wait=has_new_streams or settle)
         last_growth = self._rhythm.last_growth
         live = last_growth is not None and now - last_growth < max(
             _LIVE_SECONDS, self._rhythm.patience() or 0

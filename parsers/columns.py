@@ -84,9 +84,9 @@ class ColumnParser:
         longer = (numbers == HEAD_TOO_SHORT).nonzero()[0]
         if len(longer):
             wider = self._parse(buffer, starts[longer], min(PREFIX_LIMIT, 2 * width))
-            for column, values in zip(columns, wider, strict=True):
-                if len(values):
-                    column[longer] = values
+            keys[longer] = wider.writer_keys
+            if not self._tags_only:
+                columns.levels[longer], columns.clocks[longer] = wider.levels, wider.clocks
         return columns
 
 

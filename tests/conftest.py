@@ -21,4 +21,5 @@ def own_user_folders(tmp_path_factory, monkeypatch):
     """No test reads or writes the real user's settings, notes or annotations."""
     home = tmp_path_factory.mktemp("user")
     monkeypatch.setenv("PADDLELOGVIEW_CONFIG", str(home / "config"))
+    monkeypatch.setenv("PADDLELOGVIEW_DEBUG", "1")
     monkeypatch.setenv("PADDLELOGVIEW_DATA", str(home / "data"))

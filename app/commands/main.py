@@ -8,6 +8,8 @@ from importlib import import_module
 import click
 
 from ..errors import InputError
+from .opening import warn
+from .tuning import tune_process
 
 SUBCOMMANDS = ("cat", "diagnose", "metrics", "notes", "report")
 """Each is a module here that defines `command`. Anything else is a path for the window."""
@@ -19,25 +21,46 @@ def _run(arguments: list[str]) -> int:
     named = bool(arguments) and arguments[0] in SUBCOMMANDS
     command: click.Command = import_module(f"{__package__}.{arguments[0] if named else 'window'}").command
     name = f"paddlelogview {arguments[0]}" if named else "paddlelogview"
-    status = command.main(arguments[named:], name, standalone_mode=False, help_option_names=["-h", "--help"])
+    # Not `command.main`, which answers a closed pipe with status 1: for `diagnose` that means "failed".
+    try:
+        with command.make_context(name, arguments[named:], help_option_names=["-h", "--help"]) as context:
+            status = command.invoke(context)
+    except click.exceptions.Exit as early:
+        status = early.exit_code
     sys.stdout.flush()
     return int(status or 0)
 
 
+def _drop_output() -> None:
+    """Or Python would try again to flush it at exit, and complain."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
 def main() -> None:
-    # We use no linear algebra, and starting OpenBLAS's threads delays every command.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    tune_process()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    status = _ERROR_STATUS
     try:
         status = _run(sys.argv[1:])
     except click.ClickException as error:
         error.show()
-        status = _ERROR_STATUS
     except InputError as error:
-        print(f"paddlelogview: {error}", file=sys.stderr)
-        status = _ERROR_STATUS
+        warn([str(error)])
     except (click.Abort, KeyboardInterrupt):
         status = _INTERRUPTED_STATUS
+    except BrokenPipeError:
+        _drop_output()
+        status = 0
+    except OSError as error:
+        _drop_output()
+        warn([f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error)])
+    except MemoryError:
+        warn(["not enough memory for these logs; open fewer of them at once"])
+    except Exception as error:
+        # Python's own status for a crash is 1, which scripts would read as a verdict.
+        if os.environ.get("PADDLELOGVIEW_DEBUG"):
+            raise
+        warn([f"internal error: {error!r}. Set PADDLELOGVIEW_DEBUG=1 to see where, and please report it"])
     sys.exit(status)

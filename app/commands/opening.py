@@ -1,7 +1,8 @@
 """The arguments and flags of every command that opens a run."""
 
 import functools
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -31,6 +32,13 @@ _FLAGS = (
         help="Your own known-issue notes.",
     ),
 )
+
+
+def warn(messages: Iterable[str]) -> None:
+    """On standard error. File names come from outside, so control characters are spelled out."""
+    for message in messages:
+        shown = "".join(each if each.isprintable() or each == "\n" else repr(each)[1:-1] for each in message)
+        print(f"paddlelogview: {shown}", file=sys.stderr)
 
 
 def opens_run(paths_required: bool = True) -> Callable[[_Callback], _Callback]:

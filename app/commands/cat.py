@@ -1,0 +1,105 @@
+"""`paddlelogview cat`"""
+
+import sys
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import click
+
+from ..errors import InputError
+from ..options import Options
+from ..parsers.formats import LEVEL_NAMES, Level
+from ..ranges import parse_ranges
+from .opening import opens_run, warn
+
+if TYPE_CHECKING:
+    from ..index.selection import Query
+
+_LEVELS = click.Choice(["debug", "info", "warn", "warning", "error", "fatal"], case_sensitive=False)
+
+
+def _numbers(texts: tuple[str, ...]) -> frozenset[int | None] | None:
+    return frozenset(number for text in texts for number in parse_ranges(text)) if texts else None
+
+
+@click.command()
+@click.option("--rank", "ranks", multiple=True, metavar="R", help="Only these ranks, such as 0-3,17.")
+@click.option("--pid", "pids", multiple=True, metavar="P", help="Only these processes.")
+@click.option("--tid", "tids", multiple=True, metavar="T", help="Only these threads.")
+@click.option("--level", type=_LEVELS, help="Only this level and above.")
+@click.option("--grep", metavar="RE", help="Only lines that match this regular expression.")
+@click.option("--fold", is_flag=True, help="Fold stacks to the frames that matter.")
+@click.option("--label", is_flag=True, help="Put each line's rank before it.")
+@click.option("--follow", "-f", is_flag=True, help="Go on printing lines as they are written.")
+@click.option("--count", is_flag=True, help="Print only the number of lines.")
+@opens_run()
+def command(
+    paths: tuple[str, ...],
+    options: Options,
+    ranks: tuple[str, ...],
+    pids: tuple[str, ...],
+    tids: tuple[str, ...],
+    level: str | None,
+    grep: str | None,
+    fold: bool,
+    label: bool,
+    follow: bool,
+    count: bool,
+) -> None:
+    """Print the chosen lines of all the logs, merged by time."""
+    from ..index.search import Pattern, searcher_for
+
+    if follow and count:
+        raise InputError("--count cannot be used with --follow, which has no last line")
+    pattern = None if grep is None else Pattern(grep, is_regex=True)
+    if pattern and count and not (ranks or pids or tids or level or options.attempt):
+        from ..index.counting import count_matching_lines
+
+        total, warnings = count_matching_lines(paths, options, pattern)
+        warn(warnings)
+        print(total)
+        return
+
+    from ..index.selection import Query
+
+    query = Query(
+        ranks=_numbers(ranks),
+        pids=_numbers(pids),
+        tids=_numbers(tids),
+        level=LEVEL_NAMES[level.upper()] if level else Level.NONE,
+        judged_attempt_only=options.attempt is not None,
+    )
+    if pattern:
+        searcher_for(pattern)  # A bad expression is reported before the logs are read.
+        query = replace(query, include=(pattern,))
+    if count:
+        _count(paths, options, query)
+    else:
+        _print(paths, options, query, fold=fold, label=label, follow=follow)
+
+
+def _count(paths: tuple[str, ...], options: Options, query: "Query") -> None:
+    from ..index.selection import select
+    from ..run import Run
+
+    with Run(paths, options) as run:
+        snapshot = run.load()
+        warn(snapshot.verdict.warnings)
+        print(sum(len(line_ids) for line_ids in select(snapshot, query)))
+
+
+def _print(
+    paths: tuple[str, ...], options: Options, query: "Query", *, fold: bool, label: bool, follow: bool
+) -> None:
+    import threading
+
+    from ..run import Run
+    from .printing import LinePrinter
+
+    printer, warned = LinePrinter(sys.stdout.buffer, query, fold=fold, label=label), set[str]()
+    with Run(paths, options) as run:
+        for snapshot in run.follow(threading.Event(), preview=False) if follow else [run.load()]:
+            warn([warning for warning in snapshot.verdict.warnings if warning not in warned])
+            warned.update(snapshot.verdict.warnings)
+            gone = printer.print_new(snapshot, last=not follow or snapshot.listing.closed)
+            warn([f"{gone} lines left the disk before they could be printed"] if gone else [])
