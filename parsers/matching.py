@@ -1,94 +1,122 @@
-"""Find many patterns in a block at once, without holding the GIL."""
+"""Scan a block for patterns without holding the GIL: with hyperscan, or re2 where that has no wheel."""
 
 import re
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib.util import find_spec
 from typing import Any, Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 
+from .blocks import Indexes
 from .excerpt import Marker
-
-Matches = tuple[NDArray[np.int64], NDArray[np.int64]]
-"""The offset of a byte inside each match, and the number of its pattern."""
 
 
 class UnsupportedPattern(ValueError):
     """The engine has no way to run this pattern."""
 
 
-class Matcher(Protocol):
-    def find(self, block: memoryview) -> Matches: ...
+class Detector(Protocol):
+    def present(self, block: memoryview) -> list[int]:
+        """The numbers of the markers that occur in the block."""
 
 
-def _as_matches(flat: list[int]) -> Matches:
-    pairs = np.array(flat, np.int64).reshape(-1, 2)
-    return pairs[:, 0] - 1, pairs[:, 1]
+class Finder(Protocol):
+    def find(self, block: memoryview) -> Indexes:
+        """The offset of each match's last byte."""
 
 
-def _expression(marker: Marker) -> bytes:
+def expression_of(marker: Marker) -> bytes:
     return (marker.text if marker.is_regex else re.escape(marker.text)).encode()
 
 
-class HyperscanMatcher:
-    def __init__(self, markers: Sequence[Marker], ignore_case: bool = False) -> None:
+class _Hyperscan:
+    def __init__(self, expressions: list[bytes], *flag_names: str) -> None:
         import hyperscan
 
         self._database = hyperscan.Database()
-        self._scratch = threading.local()
-        flags = hyperscan.HS_FLAG_MULTILINE | (hyperscan.HS_FLAG_CASELESS if ignore_case else 0)
+        self._new_scratch = hyperscan.Scratch
+        self._local = threading.local()
+        flags = sum(getattr(hyperscan, f"HS_FLAG_{name}") for name in flag_names)
         try:
-            self._database.compile(
-                [_expression(each) for each in markers], list(range(len(markers))), flags=flags
-            )
+            self._database.compile(expressions, list(range(len(expressions))), flags=flags)
         except hyperscan.error as error:
             raise UnsupportedPattern(str(error)) from None
 
-    def find(self, block: memoryview) -> Matches:
-        import hyperscan
-
-        if not hasattr(self._scratch, "space"):
-            self._scratch.space = hyperscan.Scratch(self._database)
-        flat: list[int] = []
-
-        def on_match(pattern: int, _start: int, end: int, _flags: int, _context: object) -> None:
-            flat.extend((end, pattern))
-
-        data: Any = block
-        self._database.scan(data, on_match, scratch=self._scratch.space)
-        return _as_matches(flat)
+    def scan(self, block: Any, on_match: Callable[[int, int, int, int, object], None]) -> None:
+        if not hasattr(self._local, "scratch"):
+            self._local.scratch = self._new_scratch(self._database)
+        self._database.scan(block, on_match, scratch=self._local.scratch)
 
 
-class Re2Matcher:
-    """For platforms that hyperscan has no wheel for."""
+class HyperscanDetector(_Hyperscan):
+    def __init__(self, markers: Sequence[Marker]) -> None:
+        super().__init__([expression_of(marker) for marker in markers], "MULTILINE", "SINGLEMATCH")
 
-    def __init__(self, markers: Sequence[Marker], ignore_case: bool = False) -> None:
+    def present(self, block: memoryview) -> list[int]:
+        found: list[int] = []
+        self.scan(block, lambda number, _start, _end, _flags, _context: found.append(number))
+        return found
+
+
+class HyperscanFinder(_Hyperscan):
+    def __init__(self, expression: bytes, ignore_case: bool) -> None:
+        super().__init__([expression], "MULTILINE", *["CASELESS"] * ignore_case)
+
+    def find(self, block: memoryview) -> Indexes:
+        ends: list[int] = []
+        self.scan(block, lambda _number, _start, end, _flags, _context: ends.append(end))
+        return np.array(ends, np.int64) - 1
+
+
+def _re2_options(ignore_case: bool = False) -> Any:
+    import re2
+
+    options = re2.Options()
+    options.case_sensitive, options.log_errors, options.max_mem = not ignore_case, False, 64 << 20
+    options.encoding = re2.Options.Encoding.LATIN1
+    return options
+
+
+class Re2Detector:
+    def __init__(self, markers: Sequence[Marker]) -> None:
         import re2
 
-        options = re2.Options()
-        options.case_sensitive, options.log_errors = not ignore_case, False
-        options.encoding = re2.Options.Encoding.LATIN1
-        expressions = [b"(?m:%s)" % _expression(each) for each in markers]
+        self._set = re2.Set.SearchSet(_re2_options())
         try:
-            self._any = re2.compile(b"|".join(expressions), options)
-            self._each = [re2.compile(expression, options) for expression in expressions]
+            for marker in markers:
+                self._set.Add(b"(?m)" + expression_of(marker))
+            self._set.Compile()
         except re2.error as error:
             raise UnsupportedPattern(str(error)) from None
 
-    def find(self, block: memoryview) -> Matches:
-        data, at = bytes(block), 0
-        flat: list[int] = []
-        while at < len(data) and (found := self._any.search(data, at)):
-            start = data.rfind(b"\n", 0, found.start()) + 1
-            at = data.find(b"\n", found.start()) + 1 or len(data)
-            for number, pattern in enumerate(self._each):
-                if pattern.search(data[start:at]):
-                    flat += (start + 1, number)
-        return _as_matches(flat)
+    def present(self, block: memoryview) -> list[int]:
+        return list(self._set.Match(bytes(block)) or ())
 
 
-def make_matcher(markers: Sequence[Marker], ignore_case: bool = False) -> Matcher:
-    engine = HyperscanMatcher if find_spec("hyperscan") else Re2Matcher
-    return engine(markers, ignore_case)
+class Re2Finder:
+    def __init__(self, expression: bytes, ignore_case: bool) -> None:
+        import re2
+
+        try:
+            self._pattern = re2.compile(b"(?m)" + expression, _re2_options(ignore_case))
+        except re2.error as error:
+            raise UnsupportedPattern(str(error)) from None
+
+    def find(self, block: memoryview) -> Indexes:
+        data, ends = bytes(block), []
+        start = 0
+        # From each line anew: a match that ran over a line's end must not hide the next line's own.
+        while start < len(data) and (found := self._pattern.search(data, start)):
+            ends.append(found.end())
+            start = data.find(b"\n", found.start()) + 1 or len(data)
+            ends += [start] if found.end() > start else []
+        return np.array(ends, np.int64) - 1
+
+
+def make_detector(markers: Sequence[Marker]) -> Detector:
+    return HyperscanDetector(markers) if find_spec("hyperscan") else Re2Detector(markers)
+
+
+def make_finder(expression: bytes, ignore_case: bool = False) -> Finder:
+    return (HyperscanFinder if find_spec("hyperscan") else Re2Finder)(expression, ignore_case)

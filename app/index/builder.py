@@ -26,15 +26,14 @@ class ParsedLines(NamedTuple):
     writer_numbers: NDArray[Any]
     levels: NDArray[np.uint8] | None
     clocks: NDArray[np.int64] | None
-    hit_lines: Indexes
-    hit_markers: Indexes
+    sightings: list[int]
 
 
 class LogBuilder:
     def __init__(self, file: LogFile, table: WriterTable) -> None:
         self.file = file
         self.reader = LogReader(file.path, file.rotated)
-        self._hit_lines, self._hit_markers = Column(np.int64), Column(np.uint16)
+        self._sightings = Column(np.int64)
         self._table = table
         self._offsets, self._writers = Column(np.uint32), Column(np.uint16)
         self._times, self._levels = Column(np.int64), Column(np.uint8)
@@ -62,9 +61,8 @@ class LogBuilder:
             if not first:
                 column.reserve(int(len(offsets) * (1 + 1.2 * bytes_to_come / piece.size)))
             column.append(values)
-        if len(lines.hit_lines):
-            self._hit_lines.append(lines.hit_lines + first)
-            self._hit_markers.append(lines.hit_markers.astype(np.uint16))
+        if lines.sightings:
+            self._sightings.append(np.array(lines.sightings))
         self._size = piece.offset + piece.size
         self._unfinished_at = None if piece.finished else int(offsets[-1])
         self._log = None
@@ -76,10 +74,6 @@ class LogBuilder:
             self._counted = last
         for column in (self._offsets, self._writers, self._times, self._levels):
             column.length = min(column.length, last)
-        if self._hit_lines.length and self._hit_lines.values[-1] == last:
-            kept = int(np.searchsorted(self._hit_lines.values, last))
-            self._hit_lines.truncate(kept)
-            self._hit_markers.truncate(kept)
 
     def _continue_times(self, clocks: NDArray[np.int64]) -> NDArray[np.int64]:
         previous = int(self._times.values[-1]) if self._times.length else 0
@@ -118,8 +112,7 @@ class LogBuilder:
                 writer_numbers=self._writers.values,
                 writers=self._table.writers,
                 writer_counts=dict(self._counts),
-                hit_lines=self._hit_lines.values,
-                hit_markers=self._hit_markers.values,
+                sightings=self._sightings.values,
                 seams=tuple(self._seams),
                 unfinished=self._unfinished_at is not None,
             )

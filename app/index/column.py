@@ -22,10 +22,6 @@ class Column:
             array[: self.length] = self.values
             self._array = array
 
-    def truncate(self, length: int) -> None:
-        """Unlike setting `length`, this leaves earlier views of the dropped values as they were."""
-        self._array, self.length = self._array[:length], length
-
     def append(self, values: NDArray[Any]) -> None:
         end = self.length + len(values)
         if values.dtype.itemsize > self._array.dtype.itemsize:

@@ -2,16 +2,15 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..parsers.blocks import Indexes
 from ..parsers.excerpt import Excerpt, Marker
 from ..parsers.formats import FormatSet
 from ..parsers.line import Line, parse_line
 from .builder import LogBuilder
+from .hits import HitFinder, Hits
 from .log import Log
 from .streams import StreamMap
 
@@ -36,7 +35,7 @@ class Excerpter:
         self.builder = builder
         self._formats = formats
         self._opens_block = np.array([marker.opens_block for marker in markers])
-        self._streams = StreamMap()
+        self._streams, self._hits = StreamMap(), HitFinder(markers)
         self._parsed: dict[int, Line] = {}
         self._block_ends: dict[tuple[int, int], int] = {}
         self._latest: tuple[Log, Excerpt] | None = None
@@ -55,7 +54,9 @@ class Excerpter:
         counts = self._streams.counts
         share = max(1, logs_in_run * len(counts))
         edge = min(_MOST_EDGE_LINES, max(_FEWEST_EDGE_LINES, _EDGE_BUDGET // share))
-        hit_streams = self._streams.streams_of(log.hit_lines)
+        limit = max(_FEWEST_HITS, _HIT_BUDGET // share)
+        hits = self._hits.find(log, limit * len(counts), self._streams.last_lines())
+        hit_streams = self._streams.streams_of(hits.lines)
         by_stream = np.argsort(hit_streams, kind="stable")
         borders = np.searchsorted(hit_streams[by_stream], np.arange(len(self._streams.numbers) + 1))
         lines: list[Line] = []
@@ -63,11 +64,10 @@ class Excerpter:
             stream = self._streams.numbers[tag]
             ends = min(count, SIDE_FILE_LIMIT if log.file.side_file else edge)
             wanted = {*range(ends), *range(count - ends, count)}
-            hits = by_stream[borders[stream] : borders[stream + 1]]
-            if len(hits) and len(wanted) < count:
-                wanted |= self._marked_places(
-                    log, stream, count, hits, max(_FEWEST_HITS, _HIT_BUDGET // share)
-                )
+            own = by_stream[borders[stream] : borders[stream + 1]]
+            if len(own) and len(wanted) < count:
+                own_hits = Hits(hits.lines[own], hits.markers[own], hits.floods)
+                wanted |= self._marked_places(log, stream, count, own_hits, limit)
             places, previous = sorted(wanted), -1
             for place, line in zip(places, self._read(log, stream, places), strict=True):
                 if line is not None:
@@ -79,9 +79,8 @@ class Excerpter:
         self._parsed = {line.number - 1: line for line in lines}
         return Excerpt(log.name, tuple(lines), dict(counts), log.file.host, log.file.pasted)
 
-    def _marked_places(self, log: Log, stream: int, count: int, hits: Indexes, limit: int) -> set[int]:
-        lines, markers = log.hit_lines[hits], log.hit_markers[hits]
-        kept, opens = _thin(markers, limit), self._opens_block[markers]
+    def _marked_places(self, log: Log, stream: int, count: int, hits: Hits, limit: int) -> set[int]:
+        lines, kept, opens = hits.lines, _thin(hits, limit), self._opens_block[hits.markers]
         places = self._streams.places(stream, lines[kept])
         wanted = set(places.tolist())
         # A block stops at the next one that was thinned out, or a flood would be one endless block.
@@ -132,15 +131,16 @@ class Excerpter:
         return [self._parsed.get(number) for number in numbers]
 
 
-def _thin(markers: NDArray[Any], limit: int) -> NDArray[np.bool_]:
+def _thin(hits: Hits, limit: int) -> NDArray[np.bool_]:
     """Which of a stream's hits to keep: of a flood, the first, the last, and those just before other hits."""
-    kept = np.ones(len(markers), np.bool_)
-    if len(markers) <= limit:
+    kept = np.ones(len(hits.lines), np.bool_)
+    if len(kept) <= limit and not hits.floods:
         return kept
-    is_flood = np.bincount(markers) > limit
-    rare = np.flatnonzero(~is_flood.take(markers))
+    is_flood = np.bincount(hits.markers, minlength=max(hits.floods, default=0) + 1) > limit
+    is_flood[hits.floods] = True
+    rare = np.flatnonzero(~is_flood.take(hits.markers))
     for marker in np.flatnonzero(is_flood).tolist():
-        flood = np.flatnonzero(markers == marker)
-        kept[flood[_FIRST_OF_FLOOD : -max(4, limit // 32)]] = False
-        kept[flood[np.maximum(np.searchsorted(flood, rare) - 1, 0)]] = True
+        if len(flood := np.flatnonzero(hits.markers == marker)):
+            kept[flood[_FIRST_OF_FLOOD : -max(4, limit // 32)]] = False
+            kept[flood[np.maximum(np.searchsorted(flood, rare) - 1, 0)]] = True
     return kept

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 
@@ -14,16 +15,17 @@ from ..parsers.blocks import Bytes, Indexes, line_starts
 from ..parsers.columns import PADDING, ColumnParser, Columns
 from ..parsers.excerpt import Marker
 from ..parsers.formats import PREFIX_LIMIT, FormatSet
-from ..parsers.matching import make_matcher
+from ..parsers.matching import make_detector
 from ..parsers.prefix import parse_prefix
 from ..sources.listing import LogFile
 from ..sources.reading import Piece
 from .builder import LogBuilder, ParsedLines
+from .hits import MARKER_BITS, STRETCH_BITS
 from .writers import Writer, WriterTable
 
 BLOCK_BYTES = 4 << 20
 _THREADS = min(4, os.cpu_count() or 1)
-_marker_matcher = lru_cache(maxsize=2)(make_matcher)
+_detector_for = lru_cache(maxsize=2)(make_detector)
 
 
 @dataclass
@@ -35,7 +37,7 @@ class _Batch:
     pieces: list[tuple[LogBuilder, Piece, int]] = field(default_factory=list)
 
 
-_Parsed = tuple[Indexes, Columns, Indexes, Indexes]
+_Parsed = tuple[Indexes, Columns, list[list[int]]]
 
 
 class Indexer:
@@ -52,8 +54,7 @@ class Indexer:
         self.bytes_read = 0
         self._formats = formats
         self._parser = ColumnParser(formats, tags_only)
-        self._matcher = _marker_matcher(tuple(markers))
-        self._marker_count = len(markers)
+        self._detector = _detector_for(tuple(markers))
         self._tags_only = tags_only
         self._block_bytes = block_bytes
         self._table = WriterTable()
@@ -134,13 +135,21 @@ class Indexer:
         data = batch.buffer[: batch.used]
         starts = line_starts(data)
         columns = self._parser.parse(batch.buffer, starts[:-1])
-        offsets, markers = self._matcher.find(data.data)
-        hits = np.sort((np.searchsorted(starts, offsets, side="right") - 1) * self._marker_count + markers)
-        hits = hits[np.diff(hits, prepend=-1) > 0]
-        return starts, columns, hits // self._marker_count, hits % self._marker_count
+        return starts, columns, [self._sightings(data, starts, piece, at) for _, piece, at in batch.pieces]
+
+    def _sightings(self, data: Bytes, starts: Indexes, piece: Piece, at: int) -> list[int]:
+        stretches = range(piece.offset >> STRETCH_BITS, (piece.offset + piece.size - 1 >> STRETCH_BITS) + 1)
+        inner = [(stretch << STRETCH_BITS) - piece.offset + at for stretch in stretches[1:]]
+        borders = [at, *(starts[np.searchsorted(starts, inner)].tolist() if inner else ()), at + piece.size]
+        return [
+            stretch << MARKER_BITS | marker
+            for stretch, (start, end) in zip(stretches, pairwise(borders), strict=True)
+            if start < end
+            for marker in self._detector.present(data.data[start:end])
+        ]
 
     def _commit(self, batch: _Batch, parsed: _Parsed) -> None:
-        starts, columns, hit_lines, hit_markers = parsed
+        starts, columns, sightings = parsed
 
         def read_writer(line: int) -> Writer:
             end = min(starts[line + 1] - 1, starts[line] + PREFIX_LIMIT)
@@ -149,16 +158,14 @@ class Indexer:
 
         numbers = self._table.number(columns.writer_keys, read_writer)
         cuts = np.searchsorted(starts, [*(at for _, _, at in batch.pieces), batch.used]).tolist()
-        hit_cuts = np.searchsorted(hit_lines, cuts).tolist()
         for place, (builder, piece, at) in enumerate(batch.pieces):
-            rows, hits = slice(cuts[place], cuts[place + 1]), slice(hit_cuts[place], hit_cuts[place + 1])
+            rows = slice(cuts[place], cuts[place + 1])
             lines = ParsedLines(
                 starts[rows] - at,
                 numbers[rows],
                 None if self._tags_only else columns.levels[rows],
                 None if self._tags_only else columns.clocks[rows],
-                hit_lines[hits] - rows.start,
-                hit_markers[hits],
+                sightings[place],
             )
             builder.add(piece, lines, self._waiting.get(builder, 0))
             self.bytes_read += piece.size

@@ -35,9 +35,8 @@ class Log:
     writers: Sequence[Writer]
     writer_counts: Mapping[int, int]
     """How many lines each writer's number has here."""
-    hit_lines: Indexes
-    hit_markers: NDArray[np.uint16]
-    """Each line that holds a marker, ascending, and the marker's number."""
+    sightings: Indexes
+    """Which stretches hold which markers; see `hits`."""
     seams: tuple[int, ...]
     """The lines that begin a new file after a rotation or truncation."""
     unfinished: bool
@@ -57,6 +56,13 @@ class Log:
             offsets += np.searchsorted(self.wraps, lines, side="right").astype(np.int64) << 32
         offsets[lines >= len(self)] = self.size
         return offsets
+
+    def line_at(self, offset: int) -> int:
+        """The first line that begins at or after `offset`."""
+        if offset >= self.size or offset >> 32 > len(self.wraps):
+            return len(self)
+        start, stop = (0, *self.wraps, len(self))[offset >> 32 :][:2]
+        return start + int(np.searchsorted(self.low_offsets[start:stop], np.uint32(offset & 0xFFFFFFFF)))
 
     def read_lines(self, lines: Indexes, limit: int | None = None) -> list[bytes | None]:
         """Ascending lines without their newline, cut to `limit`; None for text that is gone from disk."""

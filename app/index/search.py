@@ -13,8 +13,7 @@ from numpy.typing import NDArray
 from ..errors import InputError
 from ..parsers.blocks import Indexes, line_starts
 from ..parsers.decoding import decode_line
-from ..parsers.excerpt import Marker
-from ..parsers.matching import Matcher, UnsupportedPattern, make_matcher
+from ..parsers.matching import Finder, UnsupportedPattern, make_finder
 from ..phrases import Phrase
 from .log import Log
 
@@ -61,11 +60,12 @@ class Searcher:
         except (regex.error, RecursionError, OverflowError, ValueError) as error:
             raise InputError(Phrase("Bad regular expression: {reason}", reason=str(error))) from None
         self._must_confirm = bool(_CAN_CROSS_LINES.search(source)) or "$" in source
-        self._matcher: Matcher | None = None
+        self._finder: Finder | None = None
         if not self._exact.fullmatch(""):
             with suppress(UnsupportedPattern, UnicodeError):
-                marker = Marker(_for_bytes(source, pattern.ignore_case), is_regex=True)
-                self._matcher = make_matcher([marker], pattern.ignore_case)
+                self._finder = make_finder(
+                    _for_bytes(source, pattern.ignore_case).encode(), pattern.ignore_case
+                )
 
     def spans(self, text: str) -> list[tuple[int, int]]:
         """Where to highlight. Gives up quickly, so the window's thread may call it."""
@@ -95,9 +95,9 @@ class Searcher:
 
     def _scan(self, block: memoryview, encoding: str | None) -> Indexes | None:
         """An offset in each line that may match; None if any may."""
-        if self._matcher is None or not (self._is_ascii or _is_utf8(block, encoding)):
+        if self._finder is None or not (self._is_ascii or _is_utf8(block, encoding)):
             return None
-        return self._matcher.find(block)[0]
+        return self._finder.find(block)
 
     def _lines(
         self, block: memoryview, starts: Indexes, offsets: Indexes | None, encoding: str | None

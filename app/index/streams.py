@@ -49,6 +49,10 @@ class StreamMap:
             self._before[: len(counts), chunk + 1] = counts
         np.cumsum(self._before, axis=1, out=self._before)
 
+    def last_lines(self) -> Indexes:
+        ends = [self.lines(self.numbers[tag], np.array([count - 1])) for tag, count in self.counts.items()]
+        return np.concatenate([np.empty(0, np.int64), *ends])
+
     def streams_of(self, lines: Indexes) -> NDArray[Any]:
         if len(self.numbers) < 2:
             return np.zeros(len(lines), np.uint16)

@@ -14,7 +14,8 @@ from paddlelogview.index.selection import Query
 from support import COMMAND, RECORDED, SHARED, corpus_cases, load, needs_shared, run_command, write_logs
 
 LOGS = {
-    "workerlog.0": b"I0314 09:00:01.000000  10 a.cc:1] one\r\nbad \xff byte\nW0314 09:00:03.000000  11 a.cc:1] half",
+    "workerlog.0": b"I0314 09:00:01.000000  10 a.cc:1] one\r\nbad \xff byte\n"
+    b"W0314 09:00:03.000000  11 a.cc:1] half",
     "workerlog.1": b"\x1b[32m2025-03-14 09:00:02,000-INFO: two\x1b[0m\n",
 }
 

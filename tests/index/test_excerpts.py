@@ -3,6 +3,8 @@ import numpy as np
 from paddlelogview.index import streams
 from paddlelogview.index.builder import LogBuilder, ParsedLines
 from paddlelogview.index.writers import WriterTable
+from paddlelogview.parsers.excerpt import Marker
+from paddlelogview.parsers.matching import HyperscanDetector, Re2Detector
 from paddlelogview.sources.listing import LogFile
 from paddlelogview.sources.reading import Piece
 from support import load, write_logs
@@ -45,6 +47,37 @@ def test_each_interleaved_stream_has_its_own_ends_and_gaps(tmp_path, monkeypatch
 
 def test_offsets_past_four_gibibytes(tmp_path):
     builder = LogBuilder(LogFile(name="big", path=tmp_path / "big"), WriterTable())
-    starts, none = np.array([0, 2**32 - 1, 2**32, 2**33 + 5]), np.empty(0, np.int64)
-    builder.add(Piece(0, 2**33 + 9), ParsedLines(starts, np.zeros(4, np.uint16), None, None, none, none), 0)
+    starts = np.array([0, 2**32 - 1, 2**32, 2**33 + 5])
+    builder.add(Piece(0, 2**33 + 9), ParsedLines(starts, np.zeros(4, np.uint16), None, None, []), 0)
     assert builder.snapshot().offsets(np.arange(5)).tolist() == [*starts, 2**33 + 9]
+    assert [builder.snapshot().line_at(offset) for offset in (1, 2**32, 2**32 + 1, 2**33 + 6)] == [1, 2, 3, 4]
+
+
+def test_failure_of_one_rank_inside_everyone_s_flood_is_kept(tmp_path):
+    def rounds(ranks, count):
+        block = traceback("KeyError: caught") + STEP
+        return (
+            "".join(f"[1,{rank}]<stdout>:{line}\n" for rank in ranks for line in block.splitlines()) * count
+        )
+
+    fatal = "".join(
+        f"[1,2]<stdout>:{line}\n" for line in traceback("ValueError: fatal", frames=500).splitlines()
+    )
+    text = rounds([0, 1, 2], 4000) + fatal + rounds([0, 1], 4000)
+    found = messages(load(write_logs(tmp_path, {"console.log": text})))
+    assert found[found.index("ValueError: fatal") - 501] == "Traceback (most recent call last):"
+
+
+def test_re2_finds_the_same_markers_as_hyperscan():
+    markers = [
+        Marker("Traceback ("),
+        Marker("段错误"),
+        Marker("absent"),
+        Marker(r"^loss: nan$", is_regex=True),
+    ]
+    block = memoryview("Traceback (\nloss: nan\n段错误\n".encode())
+    assert (
+        sorted(HyperscanDetector(markers).present(block))
+        == sorted(Re2Detector(markers).present(block))
+        == [0, 1, 3]
+    )

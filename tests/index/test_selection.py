@@ -115,10 +115,10 @@ EXPRESSIONS = [
 ]
 
 
-@pytest.mark.parametrize("engine", [matching.HyperscanMatcher, matching.Re2Matcher])
+@pytest.mark.parametrize("engine", [matching.HyperscanFinder, matching.Re2Finder])
 @pytest.mark.parametrize("ignore_case", [False, True])
 def test_search_agrees_with_re_on_each_line(tmp_path, monkeypatch, engine, ignore_case):
-    monkeypatch.setattr(search, "make_matcher", engine)
+    monkeypatch.setattr(search, "make_finder", engine)
     data = "".join(f"{line}\n" for line in LINES).encode()
     (log,) = load(write_logs(tmp_path, {"train.log": data}), block_bytes=64).logs
     for source in EXPRESSIONS:
