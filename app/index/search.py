@@ -18,7 +18,7 @@ from ..phrases import Phrase
 from .log import Log
 
 _SECONDS_FOR_A_LINE = 2.0
-_TOKEN = re.compile(r"\\.|\[\^?\]?(?:\\.|\[:\w+:\]|[^\]\\])*\]|\.[*+]?|.", re.DOTALL)
+_TOKEN = re.compile(r"(\\.|\[\^?\]?(?:\\.|\[:\w+:\]|[^\]\\])*\]|.)([*+]?)", re.DOTALL)
 _CAN_CROSS_LINES = re.compile(r"\\[sWDnvRxHN0-7]|\[\^|\[:|\(\?[a-z]*s|\n")
 _ONE_CHARACTER = r"(?:[^\n\x80-\xbf][\x80-\xbf]*)"
 
@@ -36,14 +36,16 @@ class Pattern(NamedTuple):
 def _for_bytes(source: str, ignore_case: bool) -> str:
     """Rewrite an expression on text as one on the UTF-8 bytes of a block, with one match a line."""
     tokens = []
-    for token in _TOKEN.findall(source):
+    for token, repeat in _TOKEN.findall(source):
         if token in (r"\A", r"\Z", r"\z") or (not token.isascii() and token.startswith("[")):
             raise UnsupportedPattern(token)
         if not token.isascii():
             cases = {token[-1], token[-1].lower(), token[-1].upper()} if ignore_case else {token[-1]}
             token = f"(?:{'|'.join(sorted(cases))})"
-        tokens.append({".": _ONE_CHARACTER, "$": r"\r?$"}.get(token, token))
-    if not source.isascii() and {r"\w", r"\W", r"\b", r"\B"} & set(tokens):
+        if not repeat and (token in (".", r"\S", r"\W", r"\D") or token.startswith("[^")):
+            token = _ONE_CHARACTER if token == "." else rf"(?:{token}[\x80-\xbf]*)"
+        tokens += (r"\r?$" if token == "$" else token, repeat)
+    if not source.isascii() and re.search(r"\\[wWbB]", source):
         raise UnsupportedPattern(source)
     return "".join(tokens) if r"\r?$" in tokens else rf"(?:{''.join(tokens)})[^\n]*$"
 

@@ -57,6 +57,7 @@ class LogReader:
         """Why the file cannot be read just now."""
         self.behind = False
         """The last read stopped short of the end."""
+        self._newest_rotation = path.with_name(f"{path.name}.1")
         self._older = list(rotated[1:])
         self._generations = [Generation(rotated[0] if rotated else path)]
         self._next = 0
@@ -74,15 +75,17 @@ class LogReader:
                 self._generations[0].proof = Proof.of(file, self._next)
 
     def _states(self) -> tuple[_State, ...]:
-        current = self._generations[-1].path
-        return (_state(current),) if current is self.path else (_state(current), _state(self.path))
+        current, state = self._generations[-1].path, _state(self.path)
+        states = (state,) if current is self.path else (state, _state(current))
+        # A log that is empty or absent at two polls may have been filled and rotated between them.
+        return states if state and state[1] else (*states, _state(self._newest_rotation))
 
     def pending(self) -> int:
         """About how many bytes wait to be read; above 0 whenever `read_new` has work."""
         states = self._states()
         if states == self._seen and not self.behind:
             return 0
-        return max(1, sum(state[1] for state in states if state) - self._generations[-1].proof.size)
+        return max(1, sum(state[1] for state in states[:2] if state) - self._generations[-1].proof.size)
 
     def read_new(self, into: memoryview) -> Piece | None:
         """Read on. A piece that fills `into` and is not finished means: try a larger buffer."""
@@ -167,7 +170,7 @@ class LogReader:
         """A log that we last saw empty may have been filled and rotated since."""
         if current.proof.size or current.path is not self.path:
             return False
-        if len(self._generations) == 1 and not _state(self.path.with_name(f"{self.path.name}.1")):
+        if len(self._generations) == 1 and not _state(self._newest_rotation):
             return False
         if missed := self._unread_rotation():
             current.path, current.inode = missed, None
