@@ -26,7 +26,10 @@ class Assessor:
     def assess(
         self, excerpts: Sequence[Excerpt], listing: Listing, circumstances: Circumstances
     ) -> tuple[Diagnosis, tuple[NoteMatch, ...]]:
-        diagnosis = self._judge.diagnose(excerpts, replace(circumstances, gaps=listing.gaps))
+        incomplete = circumstances.incomplete or listing.blends_runs
+        diagnosis = self._judge.diagnose(
+            excerpts, replace(circumstances, gaps=listing.gaps, incomplete=incomplete)
+        )
         notes = self.notes.match(diagnosis, excerpts)
         warnings = (
             *diagnosis.verdict.warnings,

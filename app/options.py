@@ -9,6 +9,7 @@ class Options:
     attempt: int | None = None
     """From 1; None is the last."""
     encoding: str | None = None
+    repair_pastes: bool = True
     format_files: tuple[Path, ...] = ()
     note_folders: tuple[Path, ...] = ()
     cluster: str | None = None

@@ -13,6 +13,9 @@ from ..options import Options
 _Callback = Callable[..., int | None]
 _PATH = click.Path(path_type=Path)
 _FLAGS = (
+    click.option(
+        "--no-repair", "repair_pastes", flag_value=False, default=True, help="Read pasted logs as they are."
+    ),
     click.option("--attempt", type=click.IntRange(1), metavar="N", help="Judge this attempt, not the last."),
     click.option("--encoding", metavar="NAME", help="Read the logs in this encoding instead of guessing."),
     click.option(
