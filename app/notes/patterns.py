@@ -88,8 +88,8 @@ class TextIndex:
 
 
 def bare_symbol(symbol: str) -> str:
-    """Without template arguments, which vary by build and which pasting eats."""
-    while "<" in symbol and (shorter := _TEMPLATE.sub("", symbol)) != symbol:
+    """Without template arguments, which vary by build and which pasting eats. `<module>` has none."""
+    while symbol.find("<") > 0 and (shorter := _TEMPLATE.sub("", symbol)) != symbol:
         symbol = shorter
     return symbol
 

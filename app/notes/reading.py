@@ -147,7 +147,9 @@ def _read_front_matter(text: str, path: Path) -> tuple[dict[str, Any], str]:
     if not closing:
         raise NoteError(path, first_line, Phrase("the front matter has no closing line of +++"))
     try:
-        values = tomllib.loads(text[opening.end() : closing.start()])
+        # Web pages and Chinese input methods give spaces that TOML does not know.
+        source = text[opening.end() : closing.start()].replace("\u00a0", " ").replace("\u3000", " ")
+        values = tomllib.loads(source)
     except (ValueError, RecursionError) as error:
         problem, _, place = str(error).rpartition(" (at ")
         found = re.match(r"line (\d+)", place)
