@@ -1,6 +1,6 @@
 """What the user has written about a run."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
@@ -10,6 +10,12 @@ from ..phrases import Phrase
 from ..verdict import Evidence, Failure, RankState, Verdict
 
 Kind = Literal["bookmark", "comment", "summary", "cause"]
+
+
+def range_ends(line_ids: Sequence[int]) -> list[int]:
+    """The first and last of a selection: one id for one line, and none for no selection."""
+    ends = [int(line_ids[0]), int(line_ids[-1])] if len(line_ids) else []
+    return sorted(set(ends)) if len({split_id(each)[0] for each in ends}) == 1 else ends
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -81,6 +87,14 @@ class Annotations:
     def at(self, line_id: int) -> tuple[Annotation, ...]:
         """Those on this line, or on a range that holds it."""
         return tuple(each for each in self.items if each.covers(line_id))
+
+    def find(self, kind: Kind, line_ids: Sequence[int]) -> Annotation | None:
+        """The one of this kind on just this selection or, for a single line, that begins there."""
+        ends = range_ends(line_ids)
+        found = self.by_line.get(ends[0], ()) if ends else ()
+        return next(
+            (each for each in found if each.kind == kind and ends[1:] in ([], [each.last_line_id])), None
+        )
 
     def on_rank(self, rank: int) -> tuple[Annotation, ...]:
         return tuple(each for each in self.items if each.rank == rank and each.file is None and not each.gone)

@@ -29,7 +29,7 @@ class Shelf:
 
     def read(self) -> tuple[dict[str, Record], list[str]]:
         """Every annotation by its id, and the problems. It tries again to save what is unsaved."""
-        self._flush()
+        self.flush()
         problems = self._scan()
         problems += [found for _, found in self._loaded.values() if isinstance(found, str)]
         if self.unsaved:
@@ -39,13 +39,13 @@ class Shelf:
 
     def put(self, record: Record) -> None:
         self.unsaved[record.id] = record
-        self._flush()
+        self.flush()
 
     def remove(self, annotation_id: str) -> None:
         self.unsaved[annotation_id] = None
-        self._flush()
+        self.flush()
 
-    def _flush(self) -> None:
+    def flush(self) -> None:
         for annotation_id, record in list(self.unsaved.items()):
             try:
                 self._write(f"{annotation_id}.json", record)

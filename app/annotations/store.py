@@ -12,7 +12,7 @@ from ..index.line_ids import make_id, split_id
 from ..phrases import Phrase
 from ..snapshot import Snapshot
 from .anchors import make_anchor
-from .model import Annotation, Annotations, Kind
+from .model import Annotation, Annotations, Kind, range_ends
 from .recognition import Kinship, Recogniser, take_witnesses
 from .records import Anchor, Record
 from .shelf import Shelf
@@ -33,37 +33,40 @@ class AnnotationStore:
 
     def __init__(self, folder: Path | None = None) -> None:
         self._shelf = Shelf(folder or data_folder() / "annotations")
-        self._strangers: set[str] = set()
-        """The ids of other runs' annotations, so that a tailed run is not compared with them again."""
-        self._strangers_of: object = None
+        self._seen: dict[str, Record] = {}
+        self._placed: dict[Record, tuple[Kinship, Annotation | None]] = {}
+        """So that a tailed run is not compared with every annotation again and again."""
+        self._placed_in: object = None
 
     @property
     def has_unsaved(self) -> bool:
         return bool(self._shelf.unsaved)
+
+    def save_unsaved(self) -> None:
+        self._shelf.flush()
 
     def read(self, snapshot: Snapshot) -> Annotations:
         """Call it again to see what other windows have changed."""
         records, problems = self._shelf.read()
         if snapshot.preview:
             return Annotations(problems=tuple(problems), epoch=snapshot.epoch)
+        self._seen |= records
         # A log that is still being copied here may become the annotated one, so doubling counts as new.
-        sizes = tuple((log.file.path, log.size.bit_length()) for log in snapshot.logs)
-        run = (snapshot.listing.roots, snapshot.epoch, sizes, snapshot.progress, snapshot.live)
-        if run != self._strangers_of:
-            self._strangers, self._strangers_of = set(), run
+        logs = tuple((log.file.path, log.size.bit_length(), log.seams) for log in snapshot.logs)
+        state = (snapshot.listing.roots, snapshot.epoch, logs, snapshot.progress, snapshot.live)
+        if state != self._placed_in:
+            self._placed, self._placed_in = {}, state
         recogniser = Recogniser(snapshot)
         items: list[Annotation] = []
         holding: dict[Kind, Annotation] = {}
         for record in sorted(records.values(), key=lambda each: each.written):
-            kinship = Kinship.NONE if record.id in self._strangers else recogniser.kinship(record)
-            if kinship is Kinship.NONE:
-                self._strangers.add(record.id)
-                continue
-            item = self._place(record, kinship, recogniser, snapshot)
-            if not item.gone or snapshot.progress >= 1:
-                items.append(item)
+            if record not in self._placed:
+                self._placed[record] = _place(record, recogniser, snapshot)
+            kinship, item = self._placed[record]
+            if item and (not item.gone or snapshot.progress >= 1):
+                items.append(replace(item, saved=record.id not in self._shelf.unsaved))
                 if kinship is Kinship.SAME_RUN and record.attempt == snapshot.verdict.attempt:
-                    holding[record.kind] = item
+                    holding[record.kind] = items[-1]
         return Annotations(
             items=tuple(sorted(items, key=_listed_order)),
             summary=holding.get("summary"),
@@ -87,9 +90,7 @@ class AnnotationStore:
         """
         if snapshot.preview:
             raise InputError(Phrase("The logs are still being read. Annotate them in a moment."))
-        ends = [int(line_ids[0]), int(line_ids[-1])] if len(line_ids) else []
-        if len({split_id(each)[0] for each in ends}) == 1:
-            ends = sorted(set(ends))
+        ends = range_ends(line_ids)
         logs = [snapshot.logs[split_id(each)[0]] for each in ends]
         anchors = [make_anchor(log, split_id(each)[1]) for log, each in zip(logs, ends, strict=True)]
         witnesses = take_witnesses(snapshot, logs)
@@ -114,47 +115,56 @@ class AnnotationStore:
             self._shelf.remove(replaced.id)
         return record.id
 
+    def toggle_bookmark(self, snapshot: Snapshot, line_ids: Sequence[int]) -> None:
+        if bookmark := self.read(snapshot).find("bookmark", line_ids):
+            self.remove(bookmark.id)
+        else:
+            self.add(snapshot, "bookmark", line_ids=line_ids)
+
     def edit(self, annotation_id: str, text: str) -> None:
-        """A bookmark that is given text becomes a comment. Raises InputError if it has been removed."""
-        record = self._shelf.read()[0].get(annotation_id)
-        if record is None:
-            raise InputError(Phrase("This annotation was removed in another window."))
+        """Of one that `read` gave. It comes back if another window has removed it meanwhile."""
+        record = self._seen[annotation_id]
         kind = "comment" if record.kind == "bookmark" and text else record.kind
         self._shelf.put(replace(record, kind=kind, text=text, written=_now()))
 
     def remove(self, annotation_id: str) -> None:
         self._shelf.remove(annotation_id)
 
-    def _place(
-        self, record: Record, kinship: Kinship, recogniser: Recogniser, snapshot: Snapshot
-    ) -> Annotation:
-        def find(anchor: Anchor | None) -> tuple[str | None, int | None, int | None]:
-            if anchor is None:
-                return None, None, None
-            if found := recogniser.locate(record, anchor):
-                log, index = found
-                return log.name, index + 1, make_id(snapshot.log_numbers[log.name], index)
-            return anchor.file, anchor.index + 1, None
+    def restore(self, annotation_id: str) -> None:
+        """Undo the removal of one that `read` gave."""
+        self._shelf.put(self._seen[annotation_id])
 
-        (file, line, line_id), (last_file, last_line, last_line_id) = find(record.first), find(record.last)
-        has_lines = record.first is not None and bool(snapshot.logs)
-        return Annotation(
-            id=record.id,
-            kind=record.kind,
-            text=record.text,
-            rank=record.rank,
-            file=file,
-            line=line,
-            last_file=last_file,
-            last_line=last_line,
-            quote=record.first.quote if record.first else "",
-            line_id=line_id,
-            last_line_id=last_line_id if line_id is not None else None,
-            written=record.written,
-            gone=line_id is None if has_lines else kinship is not Kinship.SAME_RUN,
-            attempt=record.attempt,
-            saved=record.id not in self._shelf.unsaved,
-        )
+
+def _place(record: Record, recogniser: Recogniser, snapshot: Snapshot) -> tuple[Kinship, Annotation | None]:
+    def find(anchor: Anchor | None) -> tuple[str | None, int | None, int | None]:
+        if anchor is None:
+            return None, None, None
+        if found := recogniser.locate(record, anchor):
+            log, index = found
+            return log.name, index + 1, make_id(snapshot.log_numbers[log.name], index)
+        return anchor.file, anchor.index + 1, None
+
+    kinship = recogniser.kinship(record)
+    if kinship is Kinship.NONE:
+        return kinship, None
+    (file, line, line_id), (last_file, last_line, last_line_id) = find(record.first), find(record.last)
+    has_lines = record.first is not None and bool(snapshot.logs)
+    return kinship, Annotation(
+        id=record.id,
+        kind=record.kind,
+        text=record.text,
+        rank=record.rank,
+        file=file,
+        line=line,
+        last_file=last_file,
+        last_line=last_line,
+        quote=record.first.quote if record.first else "",
+        line_id=line_id,
+        last_line_id=last_line_id if line_id is not None else None,
+        written=record.written,
+        gone=line_id is None if has_lines else kinship is not Kinship.SAME_RUN,
+        attempt=record.attempt,
+    )
 
 
 def _listed_order(item: Annotation) -> tuple[bool, bool, bool, int, int]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ..phrases import Phrase
 from .secret_names import HINT, Secrecy, is_secret, looks_generated, secrecy_of
 
 
@@ -41,7 +42,7 @@ _SHAPES = tuple(
     (label, hints, re.compile(pattern, re.ASCII))
     for label, hints, pattern in (
         (
-            "access token",
+            Phrase("access token"),
             (
                 "hf_",
                 "gh",
@@ -60,18 +61,22 @@ _SHAPES = tuple(
             r"|sk-[\w-]{20,}|xox[abeprs]-[\w-]{10,}|A[KS]IA[A-Z0-9]{16}\b|AIza[\w-]{35}|LTAI[A-Za-z0-9]{12,}"
             r"|pypi-[\w-]{50,}|bce-v3/[\w/-]{20,})",
         ),
-        ("access token", ("eyJ",), r"(?<![\w-])(eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*)"),
-        ("access token", ("earer ",), r"\b[Bb]earer ((?=[A-Za-z]{0,40}[\d_-])[\w.~+/=-]{8,})"),
+        (Phrase("access token"), ("eyJ",), r"(?<![\w-])(eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*)"),
+        (Phrase("access token"), ("earer ",), r"\b[Bb]earer ((?=[A-Za-z]{0,40}[\d_-])[\w.~+/=-]{8,})"),
         (
-            "webhook",
+            Phrase("webhook"),
             ("hook",),
             r"(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks|/bot/v2/hook)/([\w/-]{8,})",
         ),
-        ("password", ("curl ",), r"\bcurl [^\n]{0,200}?(?:-u|--user)[ =]['\"]?[^\s:]{1,100}:([^\s'\"]+)"),
-        ("password", ("sshpass",), r"\bsshpass +-p *['\"]?([^\s'\"]+)"),
-        ("password", ("密码", "密钥", "令牌"), r"(?:密码|密钥|令牌) ?[:：=] ?([!-~]+)"),
         (
-            "private key",
+            Phrase("password"),
+            ("curl ",),
+            r"\bcurl [^\n]{0,200}?(?:-u|--user)[ =]['\"]?[^\s:]{1,100}:([^\s'\"]+)",
+        ),
+        (Phrase("password"), ("sshpass",), r"\bsshpass +-p *['\"]?([^\s'\"]+)"),
+        (Phrase("password"), ("密码", "密钥", "令牌"), r"(?:密码|密钥|令牌) ?[:：=] ?([!-~]+)"),
+        (
+            Phrase("private key"),
             ("PRIVATE KEY",),
             r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?:\s|\\n)*+((?:[\w+/=\s\\:,]|-(?!-))++)",
         ),
@@ -154,7 +159,7 @@ def _in_urls(text: str) -> Iterator[Found]:
         at = found.end("user")
         if found["password"] is None:
             if looks_generated(found["user"]):
-                yield Found(*found.span("user"), "token in a URL")
+                yield Found(*found.span("user"), Phrase("token in a URL"))
             continue
         # People leave `@` and `/` unescaped in passwords, so take the last `@` before the path.
         rest, start = found["password"], found.start("password")
@@ -167,6 +172,6 @@ def _in_urls(text: str) -> Iterator[Found]:
         else:
             continue
         if is_secret("password", rest[:length], may_be_code=False):
-            yield Found(start, start + length, "password in a URL")
+            yield Found(start, start + length, Phrase("password in a URL"))
         if looks_generated(found["user"]):
-            yield Found(*found.span("user"), "token in a URL")
+            yield Found(*found.span("user"), Phrase("token in a URL"))

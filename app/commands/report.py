@@ -1,0 +1,39 @@
+"""`paddlelogview report`"""
+
+from pathlib import Path
+
+import click
+
+from ..annotations.store import AnnotationStore
+from ..loading import cluster_flag, open_snapshot
+from ..options import Options
+from ..report.captions import describe_masking
+from ..report.export import format_of, write_report
+from ..report.gathering import draft_report
+from ..report.wording import printable
+from .opening import opens_run
+
+
+@click.command()
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(path_type=Path, dir_okay=False, readable=False),
+    required=True,
+    metavar="FILE",
+    help="Its name gives the format: .html, .md or .json.",
+)
+@click.option("--no-redact", is_flag=True, help="Leave passwords, keys and tokens as they are.")
+@click.option("--anonymize", is_flag=True, help="Also mask user names, hosts and addresses.")
+@cluster_flag
+@opens_run()
+def command(paths: tuple[str, ...], options: Options, output: Path, no_redact: bool, anonymize: bool) -> None:
+    """Write the verdict, its evidence and your annotations to one file."""
+    format_of(output)
+    with open_snapshot(paths, options) as snapshot:
+        annotations = AnnotationStore().read(snapshot)
+        report, _ = draft_report(snapshot, annotations).masked(secrets=not no_redact, identities=anonymize)
+        write_report(report, output, snapshot.listing)
+    for problem in annotations.problems:
+        click.echo(f"paddlelogview: {printable(problem)}", err=True)
+    click.echo(printable(f"Wrote {output}. {describe_masking(report)}"), err=True)

@@ -1,0 +1,61 @@
+"""Sentences that the HTML and the Markdown report share."""
+
+from collections import Counter
+
+from .model import FrameRun, FullStack, Remark, Report, Setting
+from .wording import clip, count_of, describe_owners
+
+_KINDS = {"bookmark": "Bookmark", "comment": "Comment", "summary": "Summary", "cause": "The real cause"}
+_LONGEST_OWNERS = 200
+
+
+def describe_run(report: Report) -> str:
+    ranks = {state.rank for state in report.verdict.ranks} - {None}
+    sizes = {"rank": len(ranks), "log": len(report.files), "line": sum(each.lines for each in report.files)}
+    return ", ".join(count_of(number, noun) for noun, number in sizes.items() if number)
+
+
+def describe_masking(report: Report) -> str:
+    if report.secrets_masked and report.identities_masked:
+        return "Secrets, user names, hosts and addresses are masked."
+    if report.identities_masked:
+        return "User names, hosts and addresses are masked, but secrets are not."
+    return "Secrets are masked." if report.secrets_masked else "Nothing is masked: this may hold secrets."
+
+
+def stack_title(stack: FullStack) -> str:
+    language = "Python" if stack.language == "python" else "Native"
+    owners = clip(describe_owners(stack.ranks, stack.pids), _LONGEST_OWNERS)
+    return f"{language} stack of {owners}" if owners else f"{language} stack"
+
+
+def fold_title(segment: FrameRun) -> str:
+    return f"{count_of(segment.frames_total, 'frame')}: {segment.folded_as}"
+
+
+def remark_title(remark: Remark, report: Report) -> str:
+    title = _KINDS[remark.kind]
+    return title if report.verdict.attempts == 1 or remark.gone else f"{title} (attempt {remark.attempt})"
+
+
+def remark_fate(remark: Remark) -> str:
+    if not remark.gone:
+        return ""
+    return (
+        "Its line is gone: it is no longer in the logs."
+        if remark.file
+        else "Written on earlier logs in this place."
+    )
+
+
+def setting_rows(report: Report, *sections: str) -> list[tuple[Setting, str]]:
+    """Each with the ranks that have its value, where ranks disagree."""
+    settings = [each for each in report.environment if each.section in sections]
+    values = Counter((each.section, each.name) for each in settings)
+    return [
+        (
+            each,
+            clip(describe_owners(each.ranks), _LONGEST_OWNERS) if values[each.section, each.name] > 1 else "",
+        )
+        for each in settings
+    ]

@@ -1,0 +1,53 @@
+"""Write a report in the format that a file's name asks for."""
+
+import json
+from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
+from typing import Literal
+
+from ..errors import InputError
+from ..phrases import Phrase
+from ..sources.listing import Listing
+from ..textfiles import write_atomically
+from .html import render_html
+from .markdown import render_markdown
+from .model import Report
+
+Format = Literal["html", "md", "json"]
+_FORMATS: dict[str, Format] = {
+    ".html": "html",
+    ".htm": "html",
+    ".md": "md",
+    ".markdown": "md",
+    ".json": "json",
+}
+
+
+def format_of(path: Path) -> Format:
+    if path.suffix.lower() not in _FORMATS:
+        raise InputError(Phrase("{path}: a report's name must end in .html, .md or .json", path=str(path)))
+    return _FORMATS[path.suffix.lower()]
+
+
+def render_json(report: Report) -> str:
+    """What `diagnose --json` prints, and the report's other fields beside it."""
+    fields = {name: value for name, value in asdict(report).items() if name != "verdict"}
+    return json.dumps(report.verdict.to_json() | fields, ensure_ascii=False, indent=1) + "\n"
+
+
+def write_report(report: Report, path: Path, listing: Listing) -> None:
+    """Raises InputError, and then leaves any file at `path` as it was."""
+    render = {"html": render_html, "md": render_markdown, "json": render_json}[format_of(path)]
+    with suppress(OSError):
+        if path.exists() and any(
+            _is_same(path, each) for file in listing.files for each in (file.path, file.original)
+        ):
+            raise InputError(
+                Phrase("{path} is one of the run's own files; choose another name", path=str(path))
+            )
+    write_atomically(path, render(report).encode())
+
+
+def _is_same(path: Path, other: Path | None) -> bool:
+    return other is not None and other.exists() and path.samefile(other)

@@ -1,0 +1,109 @@
+"""Shorten a report until its page fits. It comes after masking, which needs whole texts."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TypeVar
+
+from .model import FrameRun, FullStack, KnownIssue, Passage, Report
+from .redaction import map_texts
+from .wording import count_of
+
+_Item = TypeVar("_Item")
+_SHORTEST_TEXT = 160
+_SHRINKING = 0.7
+
+
+def fit(report: Report, render: Callable[[Report], str], fits: Callable[[str], bool], scale: float) -> str:
+    """`scale` is the share of the most generous limits to begin with."""
+    while not fits(page := render(_Trimmer(scale).trim(report))) and scale > 1e-4:
+        scale *= _SHRINKING
+    return page
+
+
+class _Trimmer:
+    def __init__(self, scale: float) -> None:
+        self._scale = scale
+        self._left_out: list[str] = []
+        self._shortened = False
+
+    def _limit(self, most: int) -> int:
+        return max(1, round(most * self._scale))
+
+    def _first(self, items: tuple[_Item, ...], most: int, noun: str) -> tuple[_Item, ...]:
+        if len(items) > self._limit(most):
+            self._left_out.append(count_of(len(items) - self._limit(most), f"more {noun}"))
+        return items[: self._limit(most)]
+
+    def _text(self, text: str, most: int = 8000) -> str:
+        """Both ends are kept: a line's prefix is at one, and often its error at the other."""
+        length = max(_SHORTEST_TEXT, self._limit(most))
+        if len(text) <= length:
+            return text
+        self._shortened = True
+        return f"{text[: length * 2 // 3]} … {text[-length // 3 :]}"
+
+    def _passage(self, passage: Passage) -> Passage:
+        """Keeps the lines nearest to those that are pointed at."""
+        lines = passage.lines
+        marked = [place for place, line in enumerate(lines) if line.marked] or [0]
+        nearest = sorted(range(len(lines)), key=lambda place: min(abs(place - each) for each in marked))
+        kept = set(nearest[: self._limit(200)])
+        self._shortened |= len(kept) < len(lines)
+        return replace(
+            passage,
+            lines=tuple(
+                replace(
+                    lines[place],
+                    text=self._text(lines[place].text, 2000),
+                    after_gap=place > min(kept) and (lines[place].after_gap or place - 1 not in kept),
+                )
+                for place in sorted(kept)
+            ),
+        )
+
+    def _stack(self, stack: FullStack) -> FullStack:
+        limit = self._limit(100)
+        segments = [replace(each, frames=each.frames[:limit]) for each in stack.segments[:limit]]
+        if rest := sum(each.frames_total for each in stack.segments[limit:]):
+            segments.append(FrameRun(folded_as="outer", frames=(), frames_total=rest))
+        return map_texts(replace(stack, segments=tuple(segments)), lambda text: self._text(text, 1200))
+
+    def _issue(self, issue: KnownIssue) -> KnownIssue:
+        """Markdown cannot be cut just anywhere, so a note is whole or only named."""
+        body = issue.body if len(issue.body) <= self._limit(40_000) else ""
+        rest = replace(issue, body="", matched=issue.matched[:8], urls=issue.urls[: self._limit(40)])
+        return replace(map_texts(rest, self._text), body=body)
+
+    def trim(self, report: Report) -> Report:
+        verdict = replace(
+            report.verdict,
+            evidence=self._first(report.verdict.evidence, 100, "evidence line"),
+            warnings=self._first(report.verdict.warnings, 100, "warning"),
+        )
+        # The user's own words are the last to go.
+        annotations = tuple(
+            replace(
+                each,
+                text=self._text(each.text, 100_000),
+                quote=self._text(each.quote, 2000),
+                passages=tuple(map(self._passage, each.passages)),
+            )
+            for each in self._first(report.annotations, 20_000, "annotation")
+        )
+        trimmed = replace(
+            report,
+            verdict=map_texts(verdict, self._text),
+            user_summary=self._text(report.user_summary, 400_000),
+            opened=tuple(map(self._text, report.opened[:4])),
+            annotations=annotations,
+            passages=tuple(map(self._passage, self._first(report.passages, 40, "log passage"))),
+            full_stacks=tuple(map(self._stack, self._first(report.full_stacks, 40, "stack"))),
+            known_issues=tuple(map(self._issue, self._first(report.known_issues, 12, "known issue"))),
+            environment=map_texts(self._first(report.environment, 600, "setting"), self._text),
+        )
+        if self._shortened:
+            self._left_out.append("parts of long lines and passages")
+        if not self._left_out:
+            return trimmed
+        omission = f"Left out for length: {', '.join(self._left_out)}. The JSON report has them."
+        return replace(trimmed, omissions=(*report.omissions, omission))
