@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from .model import FrameRun, FullStack, Remark, Report, Setting
-from .wording import clip, count_of, describe_owners
+from .model import FrameRun, FullStack, KnownIssue, Remark, Report, Setting
+from .wording import clip, count_of, describe_owners, verdict_facts
 
 _KINDS = {"bookmark": "Bookmark", "comment": "Comment", "summary": "Summary", "cause": "The real cause"}
 _LONGEST_OWNERS = 200
@@ -13,6 +13,15 @@ def describe_run(report: Report) -> str:
     ranks = {state.rank for state in report.verdict.ranks} - {None}
     sizes = {"rank": len(ranks), "log": len(report.files), "line": sum(each.lines for each in report.files)}
     return ", ".join(count_of(number, noun) for noun, number in sizes.items() if number)
+
+
+def facts(report: Report) -> list[str]:
+    """Our confidence says nothing of a cause that the user has chosen."""
+    return ["the user's verdict"] if report.overruled else verdict_facts(report.verdict)
+
+
+def issue_standing(issue: KnownIssue) -> str:
+    return f"{issue.standing}." if issue.explains_verdict else f"Also in these logs. {issue.standing}."
 
 
 def describe_masking(report: Report) -> str:

@@ -151,6 +151,7 @@ def _known_issue(match: NoteMatch) -> KnownIssue:
         role=note.role,
         title=note.title(),
         standing=note.standing,
+        explains_verdict=match.explains_verdict,
         body=note.body(),
         matched=tuple(Evidence(text=each.text, file=each.file, line=each.line) for each in match.reasons),
         urls=note.sources,
@@ -179,8 +180,8 @@ def _omissions(snapshot: Snapshot) -> Iterator[str]:
         yield "The logs were still growing."
     if snapshot.excerpts and not snapshot.logs:
         yield (
-            "The logs were scanned on a cluster, which returns only excerpts: there is no timeline or loss plot, "
-            "and annotations appear only if this machine can read their logs."
+            "The logs were scanned on a cluster, which returns only excerpts: there is no timeline or "
+            "loss plot, and annotations appear only if this machine can read their logs."
         )
 
 

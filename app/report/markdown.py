@@ -7,7 +7,7 @@ from ..verdict import Evidence
 from . import captions
 from .fitting import fit
 from .model import FullStack, KnownIssue, Passage, Remark, Report
-from .wording import clip, count_of, describe_place, ranks_by_role, verdict_facts
+from .wording import clip, count_of, describe_place, ranks_by_role
 
 MOST_CHARACTERS = 65_000
 """GitHub takes 65,536, and the user may add a sentence."""
@@ -79,7 +79,7 @@ def _blocks(report: Report) -> Iterator[str]:
     yield f"## {_prose(verdict.headline)}"
     if failure := verdict.first_failure:
         yield _fenced([failure.summary])
-    facts = ["the user's verdict"] if report.overruled else verdict_facts(verdict)
+    facts = captions.facts(report)
     place = _code(describe_place(failure.file, failure.line)) if failure else ""
     yield " · ".join(
         filter(None, [f"**{verdict.outcome}**", *(_prose(clip(each, 200)) for each in facts), place])
@@ -119,12 +119,12 @@ def _passage(passage: Passage) -> str:
 
 
 def _issue(issue: KnownIssue) -> Iterator[str]:
-    yield f"**{_prose(issue.title)}** ({_code(issue.id)}). {_prose(issue.standing)}."
+    yield f"**{_prose(issue.title)}** ({_code(issue.id)}). {_prose(captions.issue_standing(issue))}"
     links = "\n".join(f"- <{url}>" for url in issue.urls if not re.search(r"[\s<>]", url))
     matched = "\n".join(map(_point, issue.matched))
     yield _folded(
         "The note",
-        _quoted(issue.body),
+        _quoted(re.sub(r"(?m)^## ", "#### ", issue.body)),
         matched and f"Matched:\n\n{matched}",
         links and f"Sources:\n\n{links}",
     )

@@ -52,6 +52,7 @@ class KnownIssue:
     role: NoteRole
     title: str
     standing: str
+    explains_verdict: bool
     body: str
     """Markdown."""
     matched: tuple[Evidence, ...]
