@@ -1,0 +1,127 @@
+"""Which part of a page is on screen. A *strip* is one screen line: a row, or a piece of a wrapped one."""
+
+import bisect
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from .pages import Page
+from .rows import Row
+
+Top = tuple[int, int]
+"""A row's index in the page, and one of its pieces."""
+
+
+class Strip(NamedTuple):
+    row: Row
+    piece: int
+    start: int
+    end: int
+    """The characters that it shows."""
+
+    @property
+    def is_last(self) -> bool:
+        return self.end == len(self.row.text.plain)
+
+
+class Scroller:
+    def __init__(self) -> None:
+        self.page: Page | None = None
+        self.top: Top = (0, 0)
+        self.height = 1
+        """In whole strips."""
+        self.wrap_columns: int | None = None
+
+    @property
+    def rows(self) -> Sequence[Row]:
+        return self.page.rows if self.page else ()
+
+    def breaks(self, row: Row) -> Sequence[int]:
+        return (0,) if self.wrap_columns is None else row.text.cells.breaks(self.wrap_columns)
+
+    def strips(self) -> Iterator[Strip]:
+        """Those on screen, and one more that may be partly so."""
+        index, piece = self.top
+        left = self.height + 1
+        for row in self.rows[index : index + left]:
+            breaks = self.breaks(row)
+            for at in range(min(piece, len(breaks) - 1), len(breaks)):
+                yield Strip(
+                    row, at, breaks[at], breaks[at + 1] if at + 1 < len(breaks) else len(row.text.plain)
+                )
+                if not (left := left - 1):
+                    return
+            piece = 0
+
+    def offset_of(self, row: Row) -> int | None:
+        """How many strips down the screen a row begins."""
+        for offset, strip in enumerate(self.strips()):
+            if strip.row.place.key == row.place.key and not strip.piece and offset < self.height:
+                return offset
+        return None
+
+    def _moved(self, top: Top, count: int) -> tuple[Top, int]:
+        """The strip `count` further on, and how many of those steps the page had no room for."""
+        index, piece = top[0], top[1] + count
+        while piece < 0 and index:
+            index -= 1
+            piece += len(self.breaks(self.rows[index]))
+        while piece >= (pieces := len(self.breaks(self.rows[index]))) and index + 1 < len(self.rows):
+            index, piece = index + 1, piece - pieces
+        reached = min(max(piece, 0), pieces - 1)
+        return (index, reached), piece - reached
+
+    @property
+    def lowest_top(self) -> Top:
+        if not self.rows:
+            return 0, 0
+        return self._moved((len(self.rows) - 1, 0), len(self.breaks(self.rows[-1])) - self.height)[0]
+
+    @property
+    def at_end(self) -> bool:
+        return self.page is None or (self.page.has_end and self.top >= self.lowest_top)
+
+    def put(self, top: Top, count: int = 0) -> int:
+        """Scroll to a strip and then by `count`. Returns the steps that must wait for another page."""
+        if self.page is None or not self.rows:
+            self.top = 0, 0
+            return 0
+        self.top, owed = self._moved(top, count)
+        if self.top > (lowest := self.lowest_top):
+            owed += sum(len(self.breaks(row)) for row in self.rows[lowest[0] : self.top[0]])
+            self.top, owed = lowest, owed + self.top[1] - lowest[1]
+        return 0 if (self.page.has_end if owed > 0 else self.page.has_start) else owed
+
+    def wants_more(self, margin: int) -> bool:
+        if self.page is None:
+            return False
+        above, below = self.top[0], len(self.rows) - self.top[0] - self.height
+        return (above < margin and not self.page.has_start) or (below < margin and not self.page.has_end)
+
+    def _group_at(self, position: float) -> tuple[range, int, int]:
+        """The rows that stand at a position, and the positions at which they and the next ones do."""
+        assert self.page is not None
+        rows = self.page.rows
+        stop = max(1, bisect.bisect_right(rows, position, key=lambda row: row.place.position))
+        first = rows[stop - 1].place.position
+        start = bisect.bisect_left(rows, first, key=lambda row: row.place.position)
+        beyond = len(self.page.sheet.order) if self.page.has_end else rows[-1].last[0] + 1
+        return range(start, stop), first, rows[stop].place.position if stop < len(rows) else beyond
+
+    def position_of(self, top: Top) -> float:
+        """For the scroll bar: the strips that stand at one position share the way to the next."""
+        if not self.rows:
+            return 0
+        group, first, beyond = self._group_at(self.rows[top[0]].place.position)
+        counts = [len(self.breaks(self.rows[index])) for index in group]
+        return first + (beyond - first) * (sum(counts[: top[0] - group.start]) + top[1]) / sum(counts)
+
+    def seek(self, position: float) -> bool:
+        """The inverse of `position_of`. Returns whether the page reaches that far."""
+        if self.page is None or not self.rows:
+            return False
+        group, first, beyond = self._group_at(position)
+        if position < first or (position >= beyond and not self.page.has_end):
+            return False
+        count = sum(len(self.breaks(self.rows[index])) for index in group)
+        self.put((group.start, 0), round(count * min(1, (position - first) / (beyond - first))))
+        return True
