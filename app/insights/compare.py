@@ -10,6 +10,7 @@ import numpy as np
 
 from ..errors import InputError
 from ..options import Options
+from ..parsers.excerpt import Excerpt
 from ..phrases import Phrase
 from ..run import Run
 from ..snapshot import Snapshot
@@ -36,9 +37,10 @@ class Change(NamedTuple):
 class GoodRun:
     """All that is kept of the good run, whose files are not read again."""
 
-    paths: tuple[str, ...]
     tally: Tally
     facts: tuple[Fact, ...]
+    excerpts: tuple[Excerpt, ...]
+    """They tell which of its words are secrets."""
     is_healthy: bool
 
 
@@ -74,7 +76,7 @@ def read_good_run(
         if not snapshot.logs:
             raise InputError(Phrase("There are no logs in {path}", path=", ".join(paths)))
         tally = MessageCounter().update(snapshot, cancel, progress)
-        return GoodRun(tuple(paths), tally, _facts(snapshot), snapshot.verdict.outcome == "ok")
+        return GoodRun(tally, _facts(snapshot), snapshot.excerpts, snapshot.verdict.outcome == "ok")
 
 
 def _by_name(facts: Sequence[Fact]) -> dict[tuple[Section, str], dict[str, Fact]]:
@@ -93,7 +95,7 @@ def _masked(name: str, values: dict[str, Fact], mask: Mask) -> str | None:
 def _absent_from(other: Tally, tally: Tally) -> Rows:
     known = {other.templates[number].text for number in np.unique(other.rows["template"]).tolist()}
     is_absent = np.array([template.text not in known for template in tally.templates], np.bool_)
-    return tally.rows[is_absent[tally.rows["template"]]]
+    return tally.rows.compress(is_absent[tally.rows["template"]])
 
 
 def compare(snapshot: Snapshot, tally: Tally, good: GoodRun, mask: Mask) -> Comparison:

@@ -11,10 +11,11 @@ from numpy.typing import NDArray
 from ..index.column import Column
 from ..index.line_ids import INDEX_BITS
 from ..snapshot import Snapshot
+from .assembling import assemble
 from .fields import EVALUATION_SUFFIX, LONGEST_RECORD, ZERO_DIGITS, Kind, Layout, name_of, vocabulary
 from .readings import READING, Extractor, Readings
 from .scanning import NO_RANK, WHOLE, Batch, Progress, Scan
-from .series import Metric, assemble
+from .series import Metric
 
 NAMES_BUDGET = 2 << 20
 QUICK_BUDGET = 48 << 20

@@ -41,6 +41,11 @@ def raise_if_cancelled(cancel: threading.Event | None) -> None:
         raise Cancelled
 
 
+def run_key(snapshot: Snapshot) -> object:
+    """Line ids keep their meaning while this stays equal, even if another run has been opened."""
+    return snapshot.epoch, snapshot.preview, [log.reader for log in snapshot.logs[:1]]
+
+
 def judged_lines(snapshot: Snapshot, log: Log) -> range:
     """The indexes of a log's lines in the attempt that was judged."""
     numbers = snapshot.diagnosis.attempt_lines.get(log.name)
@@ -99,7 +104,7 @@ class Scan:
     def __init__(self, budget_bytes: int) -> None:
         self.sampled = False
         self._budget = budget_bytes
-        self._epoch: int | None = None
+        self._run: object = None
         self._covered: dict[int, range] = {}
         self._ranks: list[dict[int, int]] = []
         self._waiting: deque[tuple[int, range]] = deque()
@@ -112,7 +117,7 @@ class Scan:
         """Plan the reading of what is new. False: all that was read before is void, and comes again."""
         ranks = [_ranks_of_writers(snapshot, log) for log in snapshot.logs]
         spans = [judged_lines(snapshot, log) for log in snapshot.logs]
-        continues = snapshot.epoch == self._epoch and all(
+        continues = run_key(snapshot) == self._run and all(
             number < len(spans)
             and spans[number].start == covered.start
             and spans[number].stop >= covered.stop
@@ -121,7 +126,7 @@ class Scan:
         )
         if not continues:
             self.sampled, self._covered, self._waiting = False, {}, deque()
-        self._epoch, self._ranks = snapshot.epoch, ranks
+        self._run, self._ranks = run_key(snapshot), ranks
         new: dict[int, range] = {}
         for number, (log, span) in enumerate(zip(snapshot.logs, spans, strict=True)):
             start = self._covered[number].stop if number in self._covered else span.start

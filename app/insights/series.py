@@ -1,4 +1,4 @@
-"""One metric's curves: without echoes, on one axis, and with what is wrong in them."""
+"""One metric's curves, and what is wrong in them."""
 
 import math
 from collections.abc import Mapping
@@ -18,7 +18,6 @@ from .readings import Readings
 Axis = Literal["step", "step across epochs", "epoch", "reading"]
 Floats = NDArray[np.float64]
 
-_PROBE_READINGS, _EDGE_READINGS = 8, 64
 _RECENT_READINGS, _FEWEST_READINGS = 50, 3
 _SLOW_RATIOS: dict[Kind, float] = {"step_time": 1.25, "throughput": 1.25, "data_time": 3.0}
 
@@ -94,6 +93,16 @@ class Metric:
     """By rank, none empty; that of the lines of no rank is last."""
     sampled: bool
 
+    def neighbour(self, point: Point | None, across: int, down: int) -> Point:
+        """So many readings along and ranks down. With no point: the first NaN, or the last reading."""
+        if point is None:
+            return self.first_not_finite[0] if self.first_not_finite else self.series[0].point(-1)
+        row = next((row for row, series in enumerate(self.series) if series.rank == point.rank), 0)
+        series = self.series[min(max(0, row + down), len(self.series) - 1)]
+        same = np.flatnonzero((series.readings["line_id"] == point.line_id) & (series.x == point.x))
+        index = int(same[-1 if across > 0 else 0] if len(same) else np.abs(series.x - point.x).argmin())
+        return series.point(min(max(0, index + across), len(series.x) - 1))
+
     @cached_property
     def first_not_finite(self) -> tuple[Point, ...]:
         """Each rank's first NaN or infinity, the earliest first."""
@@ -164,85 +173,3 @@ class Metric:
             slowest = next(series for series in self.series if series.rank == rank)
             found.append(Finding(text, slowest.point(-1).line_id, False))
         return tuple(found)
-
-
-def _fingerprints(readings: Readings) -> list[bytes]:
-    return [each[8:] for each in readings.view(f"V{readings.itemsize}").tolist()]
-
-
-def _edges(readings: Readings) -> list[bytes]:
-    return _fingerprints(readings[:_EDGE_READINGS]) + _fingerprints(readings[-_EDGE_READINGS:])
-
-
-def _is_echo(readings: Readings, originals: set[bytes]) -> bool:
-    """A console copies the start of one rank's file and the end of another's."""
-    probes = _fingerprints(readings[:_PROBE_READINGS]), _fingerprints(readings[-_PROBE_READINGS:])
-    return any(2 * sum(each in originals for each in probe) > len(probe) for probe in probes)
-
-
-def _without_echoes(sources: list[Readings], others: list[Readings], sampled: bool) -> list[Readings]:
-    """`sources` has one rank's readings in each log. Samples of two copies need not overlap."""
-    if len(sources) == 1 and not others:
-        return sources
-    if sampled:
-        return [] if others else [max(sources, key=len)]
-    originals = {each for readings in others for each in _edges(readings)}
-    kept = []
-    for place in sorted(range(len(sources)), key=lambda place: -len(sources[place])):
-        if not _is_echo(sources[place], originals):
-            kept.append(place)
-            originals.update(_edges(sources[place]))
-    return [sources[place] for place in sorted(kept)]
-
-
-def _without_repeats(readings: Readings) -> Readings:
-    """A progress bar draws a step again, and a launcher prints the failed rank's last lines again."""
-    steps = readings["step"]
-    if np.all(steps[1:] > steps[:-1]) or np.isnan(steps).all():
-        return readings
-    words = np.ascontiguousarray(readings).view(np.uint64).reshape(len(readings), -1)[:, 1:]
-    mixed = words ^ (words >> np.uint64(32))
-    keys = mixed @ np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0x165667B19E3779F9], np.uint64)
-    kept = np.isnan(steps)
-    kept[np.unique(keys, return_index=True)[1]] = True
-    # A number that comes before the first step is the setting of that name.
-    kept[: np.isnan(steps).argmin()] = False
-    return readings[kept]
-
-
-def _filled(numbers: Floats) -> Floats:
-    """Each NaN takes the number before it."""
-    missing = np.isnan(numbers)
-    if not missing.any():
-        return numbers
-    return np.nan_to_num(numbers[np.maximum.accumulate(np.where(missing, 0, np.arange(len(numbers))))])
-
-
-def _place(curves: list[Readings]) -> tuple[Axis, list[Floats]]:
-    if all(np.isnan(each["step"]).all() for each in curves):
-        if all(np.isnan(each["epoch"]).all() for each in curves):
-            return "reading", [np.arange(1.0, len(each) + 1) for each in curves]
-        return "epoch", [_filled(each["epoch"]) for each in curves]
-    steps = [_filled(each["step"]) for each in curves]
-    if not any(np.any((np.diff(each["epoch"]) > 0) & (np.diff(each["step"]) <= 0)) for each in curves):
-        return "step", steps
-    epochs = [np.floor(_filled(each["epoch"])) for each in curves]
-    first = min(each.min() for each in epochs)
-    strides = np.diff(steps[0])
-    stride = np.median(strides[strides > 0]) if np.any(strides > 0) else 1
-    period = max(each.max() for each in steps) - min(each.min() for each in steps) + stride
-    return "step across epochs", [(e - first) * period + s for e, s in zip(epochs, steps, strict=True)]
-
-
-def assemble(name: str, kind: Kind, by_rank: Mapping[int | None, list[Readings]], sampled: bool) -> Metric:
-    """`by_rank` has, for each rank, its readings in each log."""
-    has_steps = any(not np.isnan(each["step"]).all() for sources in by_rank.values() for each in sources)
-    curves: dict[int | None, Readings] = {}
-    for rank in sorted(by_rank, key=lambda rank: (rank is None, rank)):
-        sources = [each for each in by_rank[rank] if not has_steps or not np.isnan(each["step"]).all()]
-        others = list(curves.values()) if rank is None else []
-        if sources and (kept := _without_echoes(sources, others, sampled)):
-            curves[rank] = _without_repeats(kept[0] if len(kept) == 1 else np.concatenate(kept))
-    axis, positions = _place(list(curves.values()))
-    series = tuple(Series(rank, x, each) for (rank, each), x in zip(curves.items(), positions, strict=True))
-    return Metric(name=name, kind=kind, axis=axis, series=series, sampled=sampled)

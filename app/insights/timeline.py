@@ -10,13 +10,13 @@ from numpy.typing import NDArray
 
 from ..diagnosis.model import Identity
 from ..index.line_ids import make_id, split_id
-from ..index.log import Indexes
+from ..parsers.blocks import Indexes
 from ..parsers.clock import DAY, SECOND, describe_clock
 from ..parsers.formats import Level
 from ..phrases import Phrase
 from ..snapshot import Snapshot
 from ..verdict import Role
-from .scanning import judged_lines, label_lines, raise_if_cancelled
+from .scanning import judged_lines, label_lines, raise_if_cancelled, run_key
 
 _CHUNK_LINES = 1 << 19
 _MOST_BINS, _FEWEST_BINS, _MOST_CELLS = 1024, 128, 1 << 20
@@ -76,12 +76,14 @@ class Timeline:
     def stop(self) -> int:
         return self.start + self.bin_width * int(self.counts.shape[1])
 
-    def describe(self, position: float) -> str:
-        """A time of day, with the date or milliseconds where they matter; or a line's number."""
+    def describe(self, position: float, precise: bool = False) -> str:
+        """A time of day, with the date if the run is long; or a line's number."""
         if not self.timed:
             return str(int(position) + 1)
         text, span = describe_clock(int(position)), self.stop - self.start
-        return text[:11] if span > DAY else text[6:14] if span > 10 * SECOND else text[6:18]
+        if span > DAY:
+            return text[:18] if precise else text[:14].removesuffix(":00")
+        return text[6:18] if precise or (position % SECOND and span < 10 * SECOND) else text[6:14]
 
 
 def _lanes_of_writers(snapshot: Snapshot) -> list[dict[int, Lane]]:
@@ -137,7 +139,7 @@ class TimelineBuilder:
 
     def __init__(self, by_line: bool = False, window: tuple[int, int] | None = None) -> None:
         """`window` is the range of positions to show, if not all."""
-        self._by_line, self._window = by_line, window
+        self.by_line, self._window = by_line, window
         self._basis: tuple[object, ...] = ()
         self._owners: list[dict[int, Lane]] = []
         self._done: dict[int, range] = {}
@@ -146,7 +148,7 @@ class TimelineBuilder:
 
     def update(self, snapshot: Snapshot, cancel: threading.Event | None = None) -> Timeline:
         owners = _lanes_of_writers(snapshot)
-        timed = not self._by_line and _is_told_by_time(snapshot, owners)
+        timed = not self.by_line and _is_told_by_time(snapshot, owners)
         spans = _placed_lines(snapshot, timed)
         extents = _extents(snapshot, spans, timed)
         named = {lane for number in spans for lane in owners[number].values()}
@@ -154,7 +156,7 @@ class TimelineBuilder:
         lanes = {lane: row for row, lane in enumerate(sorted(named, key=lambda lane: lane.order))}
         firsts, lasts = zip(*extents.values(), strict=True) if extents else ((0,), (0,))
         start, stop = self._window or (min(firsts), max(lasts) + 1)
-        basis = (snapshot.epoch, timed, start, tuple(lanes), dict(snapshot.diagnosis.clock_shifts))
+        basis = (run_key(snapshot), timed, start, tuple(lanes), dict(snapshot.diagnosis.clock_shifts))
         if not self._continues(basis, owners, spans) or stop - start > self._width * self._counts.shape[1]:
             bins = max(_FEWEST_BINS, min(_MOST_BINS, _MOST_CELLS // max(1, len(lanes))))
             self._width, self._done = -(-(stop - start) // bins), {}

@@ -2,11 +2,11 @@ import math
 import tomllib
 
 import pytest
-from support import load, write_logs
 
 from paddlelogview.insights.fields import name_of, vocabulary
 from paddlelogview.insights.metrics import MetricReader
 from paddlelogview.resources import RESOURCES
+from support import load, write_logs
 
 EXAMPLES = tomllib.loads((RESOURCES / "metrics.toml").read_text("utf-8"))["example"]
 

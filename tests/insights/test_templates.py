@@ -1,12 +1,12 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import load, write_logs
 
 from paddlelogview.index.search import searcher_for
 from paddlelogview.insights.templates import pattern_for, template_of
 from paddlelogview.parsers.excerpt import Marker
 from paddlelogview.parsers.matching import HyperscanMatcher, Re2Matcher
+from support import load, write_logs
 
 ALIKE = [
     ("Alloc 10493 bytes at 0x7f0095adb617", "Alloc 7 bytes at 0x55ab"),

@@ -1,0 +1,64 @@
+"""The judged attempt's stacks, as a list in which the odd one out comes first."""
+
+from typing import NamedTuple
+
+from ..diagnosis.model import Diagnosis, Incident, StackGroup
+from ..parsers.stacks import Stack
+from ..phrases import Phrase
+from ..ranges import describe_ranges
+from ..verdict import Role
+
+_MOST_SUSPECT_FIRST: tuple[Role, ...] = ("cause", "silent", "victim", "stopped", "fine")
+_PIDS_NAMED = 4
+
+
+class ListedStack(NamedTuple):
+    stack: Stack
+    printed_by: Incident
+    """Whose lines the frames are."""
+    who: str
+    size: int
+    """How many ranks, or else processes, have it."""
+    role: Role
+    members: tuple[Incident, ...]
+    """One for each of those."""
+
+
+def who_is(incident: Incident) -> str:
+    identity = incident.identity
+    if identity.rank is not None:
+        return Phrase("Rank {rank}", rank=identity.rank)
+    if identity.pid is not None:
+        return identity.label or Phrase("PID {pid}", pid=identity.pid)
+    return identity.label or Phrase("Unknown rank")
+
+
+def _listed(group: StackGroup) -> ListedStack:
+    by_owner: dict[object, Incident] = {}
+    for incident in sorted(group.incidents, key=lambda each: each.is_echo):
+        identity = incident.identity
+        key = identity.rank if identity.rank is not None else (identity.label, identity.pid)
+        by_owner.setdefault(key, incident)
+    members = sorted(by_owner.values(), key=lambda each: (each.identity.rank is None, each.identity.rank))
+    ranks = [each.identity.rank for each in members if each.identity.rank is not None]
+    pids = [each.identity.pid for each in members if each.identity.pid is not None]
+    if len(members) == 1:
+        who = who_is(members[0])
+    elif len(ranks) == len(members):
+        who = Phrase("Ranks {ranks}", ranks=describe_ranges(ranks))
+    elif ranks:
+        who = Phrase(
+            "Ranks {ranks} and {count} more", ranks=describe_ranges(ranks), count=len(members) - len(ranks)
+        )
+    elif len(members) == len(pids) <= _PIDS_NAMED:
+        who = Phrase("PIDs {pids}", pids=", ".join(map(str, pids)))
+    else:
+        who = Phrase("{count} processes", count=len(members))
+    role = min((each.role for each in group.incidents), key=_MOST_SUSPECT_FIRST.index)
+    return ListedStack(group.stack, group.incidents[0], who, len(members), role, tuple(members))
+
+
+def list_stacks(diagnosis: Diagnosis) -> list[ListedStack]:
+    """The smallest group first; among equals, the most suspect."""
+    listed = [_listed(group) for group in diagnosis.stack_groups if group.incidents]
+    return sorted(listed, key=lambda each: (each.size, _MOST_SUSPECT_FIRST.index(each.role)))

@@ -1,0 +1,75 @@
+"""The run's stacks, grouped across ranks, with the smallest group first."""
+
+from ...insights.stack_groups import ListedStack, list_stacks, who_is
+from ...parsers.stacks import Frame
+from ...snapshot import Snapshot
+from .. import theme
+from ..text import say, tr
+from .insight import InsightPanel, Job
+from .outline import Look, Outline, Row
+
+_MOST_GROUPS, _GROUPS_OPEN = 500, 6
+
+
+def _group_row(snapshot: Snapshot, group: ListedStack, is_open: bool) -> Row:
+    origin = group.printed_by
+
+    def frame_row(frame: Frame) -> Row:
+        line_id = snapshot.line_id(origin.file, frame.lines[0] if frame.lines else origin.line)
+        return Row(frame.symbol or frame.text, frame.location, "log", line_id)
+
+    summary = say(origin.summary).strip().partition("\n")[0]
+    look: Look = "alarm" if group.role == "cause" else "log"
+    rows = [Row(summary, "", look, snapshot.line_id(origin.file, origin.line))] if summary else []
+    for segment in group.stack.segments:
+        frames = tuple(map(frame_row, segment.frames))
+        if segment.folded_as:
+            kind, count = say(segment.folded_as), len(frames)
+            text = tr("1 frame: {kind}", kind=kind)
+            if count > 1:
+                text = tr("{count} frames: {kind}", count=count, kind=kind)
+            rows.append(Row(text, "", "muted", frames[0].line_id if frames else None, frames))
+        else:
+            rows += frames
+    if group.size > 1:
+        members = tuple(
+            Row(say(who_is(each)), f"{each.file}:{each.line}", "log", snapshot.line_id(each.file, each.line))
+            for each in group.members
+        )
+        rows.append(
+            Row(tr("Where each of the {count} printed it", count=group.size), "", "muted", None, members)
+        )
+    innermost = next((frame.symbol for frame in (*group.stack.shown, *group.stack.frames)), "")
+    language = "Python" if group.stack.language == "python" else "C++"
+    detail = " · ".join(filter(None, (theme.role_word(group.role), language, innermost)))
+    line_id = snapshot.line_id(origin.file, origin.line)
+    return Row(say(group.who), detail, "heading", line_id, tuple(rows), is_open, group.role)
+
+
+def _rows(snapshot: Snapshot) -> list[Row]:
+    groups = list_stacks(snapshot.diagnosis)
+    rows = [
+        _group_row(snapshot, each, place < _GROUPS_OPEN) for place, each in enumerate(groups[:_MOST_GROUPS])
+    ]
+    if rest := groups[_MOST_GROUPS:]:
+        rows.append(Row(tr("{count} more are not listed.", count=len(rest)), look="muted"))
+    return rows
+
+
+class StacksPanel(InsightPanel):
+    def __init__(self) -> None:
+        super().__init__(tr("Stacks"))
+        self.header.setContentsMargins(0, 0, 0, 0)
+        self.outline = Outline(tr("Stacks, grouped across ranks"))
+        self.outline.line_requested.connect(self.line_requested)
+        self.add_to_body(self.outline)
+
+    def _job(self, snapshot: Snapshot) -> Job:
+        return lambda _: _rows(snapshot)
+
+    def _show(self, result: list[Row]) -> None:
+        self.outline.show_rows(result)
+        advice = tr(
+            "No stack was printed. If the job is stuck, save a py-spy dump of each rank beside the logs."
+        )
+        self.say_instead("" if result else advice)
