@@ -17,7 +17,7 @@ DATE_TIME = r"(?:\d{4}[-/]\d\d[-/]\d\d|\d\d/\d\d(?:/\d{4})?)[ T]\d\d:\d\d:\d\d"
 LEVEL = r"(?:DEBUG|INFO|WARNING|WARN|ERROR|CRITICAL|FATAL)"
 GLOG = r"[IWEF]\d{4}(?:\d{4})? \d\d:\d\d:\d\d\.\d{6} {1,8}\w{1,20} "
 GDB_FRAME = r"#\d{1,6} {1,3}0x[0-9a-f]{8,16} in "
-MARGIN = re.compile(r"(?: {0,8}>)+ ?| {0,8}(?:[•·*+-]|\d{1,3}\.) (?=\S)")
+MARGIN = re.compile(r"(?: {0,8}>)+ ?| {0,8}(?:[•·*+-]|\d{1,3}\.) ")
 FENCE = re.compile(r"[ >]{0,8}(?:```|~~~)[\w+-]{0,20} *")
 ESCAPED = re.compile(
     r"File &(?:quot|#34|#x22);|&lt;(?:module|std(?:out|err))&gt;|try &(?:quot|#34|#x22);date|operator &lt; "
@@ -44,7 +44,7 @@ _NEVER_WRITTEN = re.compile(
     r"|^(?:-+ )?Error Message Summary: -*+ ?\w+: |\.(?:cc|cpp):\d+\] +Aborted at \d+ \(unix time\)",
 )
 _NEVER_WRITTEN_WORDS = ("Aborted at", "Traceback", "Summary:", "“")
-_TITLED_FRAME = re.compile(r"^ *([^#\n]{2,120}) #\d (?:\(closed\) )?0x[0-9a-f]{8,16} in ")
+_TITLED_FRAME = re.compile(r"^ *([^#\n]{1,120}[^#:|\]]) #\d (?:\(closed\) )?0x[0-9a-f]{8,16} in ")
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
 _NARROWEST_TERMINAL = 40
 
@@ -85,7 +85,7 @@ def _lost_breaks(lines: Sequence[str], marks: _Marks) -> bool:
     joined = whole = 0
     for line, found in zip(lines, marks, strict=True):
         # A traceback inside a repr or JSON has `\n` for its breaks.
-        kinds = Counter(mark.lastgroup or "" for mark in found) if "\\n " not in line[:400] else Counter()
+        kinds = Counter(mark.lastgroup or "" for mark in found) if "\\n " not in line else Counter()
         repeats = sum(count for kind, count in kinds.items() if count >= _FEWEST_REPEATS.get(kind, 3))
         joined += repeats
         whole += bool(found) and not repeats

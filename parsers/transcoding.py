@@ -17,6 +17,8 @@ _AFTER_WIDE_LINE = {
 }
 _CONTROLS = re.compile(rb"[\x00-\x06\x0e-\x1a\x1c-\x1f]")
 _NARROW_PROOF_BYTES, _LOOK_AHEAD_BYTES = 16, 1 << 16
+_CHINESE_BYTES = 400
+"""How much UTF-16 is expected to go by without an ASCII character, and so without a NUL."""
 _PROGRESS_BAR = re.compile(rb"\d%|it/s|s/it|\[[=>. #-]{5,}\]|\bETA\b")
 _FIGURES = re.compile(rb"[^A-Za-z]+")
 _SAMPLE_TEXT = "".join(map(chr, range(32, 127))) + "\t\r\n"
@@ -156,28 +158,24 @@ def _next_wide(data: bytes, at: int) -> tuple[int, str | None]:
         return len(data), None
     nul = run.start()
     # Short wide lines, or Chinese ones, may come before the run.
-    while (earlier := data.rfind(b"\x00", max(at, nul - 200), nul)) >= 0 and data[earlier + 1]:
+    while (earlier := data.rfind(b"\x00", max(at, nul - _CHINESE_BYTES), nul)) >= 0 and data[earlier + 1]:
         if _PLAIN_TEXT.search(data, earlier, nul) and b"\n" in data[earlier:nul]:
             break
         nul = earlier
-    start = at + _narrow_length(data[at : max(at, nul - (data[nul - 1 : nul] == b"\n" and nul % 2 == 1))])
     for mark, wide in _MARKS.items():
-        if (marked := data.find(mark, max(at, start - 2), nul)) >= 0:
+        if (marked := data.rfind(mark, max(at, nul - _CHINESE_BYTES), nul)) >= 0:
             return marked, wide
-    if _PLAIN_TEXT.search(data, start, nul - 1) and data[start:nul].isascii():
-        return nul - 1, _LITTLE  # Appended to a line that had no end.
-    return start, _LITTLE if (run.start() - start) % 2 else _BIG
+    # Back to the start of the line, by characters of two bytes: an LF may be half of one, as in 上 (0A 4E).
+    start = first = nul - (nul - run.start() + 1) % 2
+    while start > at and data[start - 1] != ord("\n"):
+        if first - start > _CHINESE_BYTES or (start - at >= 8 and _is_plain(data[start - 8 : start])):
+            return first, _LITTLE  # Appended to a line that had no end.
+        start -= 2
+    return (at, _BIG) if start < at else (start, _LITTLE)
 
 
-def _narrow_length(data: bytes) -> int:
-    """Up to the last LF that is no half of a character such as 上 (0A 4E)."""
-    end = data.rfind(b"\n") + 1
-    while end:
-        start = data.rfind(b"\n", 0, end - 1) + 1
-        if data[end : end + 1] not in (b"N", b"R", b"0", b"\xff") or _is_narrow_text(data[start:end], 4):
-            break
-        end = start
-    return end
+def _is_plain(data: bytes) -> bool:
+    return data.isascii() and data.decode().isprintable()
 
 
 def _next_narrow(data: bytes, at: int, wide: str, at_line_start: bool) -> int:

@@ -69,7 +69,10 @@ class LocalFiles:
         self._clock = clock
         self._roots = Roots(paths)
         self._walker = Walker(clock)
+        self._spool_folder = spool_folder
         self._converter = Converter(spool_folder)
+        self._provisional = True
+        """The archives that were there from the start may yet give older parts of logs, or newer runs."""
         self._chooser = RunChooser()
         self._rota = Rota[Candidate]()
         self._resolved, self._resolved_at = self._roots.resolve(), clock()
@@ -88,6 +91,8 @@ class LocalFiles:
     def refresh(self) -> Listing:
         """The same object again while nothing has changed."""
         moved = self._resolve() | self._walker.changed() | (self._walked != self._unpacked)
+        if self._walked != self._unpacked and self._provisional:
+            self._listed, self._converter = {}, Converter(self._spool_folder)
         if moved or self._listing is None:
             self._walked = dict(self._unpacked)
             self._gather(self._walker.walk([*self._resolved.folders, *map(str, self._walked.values())]))
@@ -96,6 +101,7 @@ class LocalFiles:
             listing = self._list()
             if listing != self._listing or self._listing is None:
                 self._listing = listing
+            self._provisional &= not self._walked.keys() >= set(listing.archives)
         return self._listing
 
     def _resolve(self) -> bool:

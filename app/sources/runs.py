@@ -56,6 +56,11 @@ class _Group:
         return {log.base_name for log in self.logs}
 
     @cached_property
+    def contents(self) -> set[str]:
+        """The names of the files and folders in it."""
+        return {part for log in self.logs for part in log.name.removeprefix(f"{self.name}/").split("/")}
+
+    @cached_property
     def _samples(self) -> list[tuple[bytes, bytes]]:
         logs = [log for log in self.logs if not _SYSTEM_LOG.search(log.base_name)]
         logs.sort(key=lambda log: ("env" in log.base_name, -log.size))
@@ -92,7 +97,7 @@ def _are_separate(one: _Group, other: _Group, among_runs: bool) -> bool:
     """`among_runs`: their siblings have proved to be runs, so they are hardly nodes."""
     if _ATTEMPT.fullmatch(one.label) and _ATTEMPT.fullmatch(other.label):
         return False
-    alike = not one.base_names.isdisjoint(other.base_names)
+    alike = not one.contents.isdisjoint(other.contents)
     members = bool(_MEMBER.fullmatch(one.label) and _MEMBER.fullmatch(other.label))
     if members and not (one.label.isdigit() and any(map(_RANK_FILE.fullmatch, one.base_names))):
         return False

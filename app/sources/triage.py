@@ -88,7 +88,7 @@ def skip_reason(name: str, head: bytes) -> str | None:
 
 
 def is_named_like_log(name: str) -> bool:
-    return _LOG_NAME.search(name) is not None
+    return name != "a.out" and _LOG_NAME.search(name) is not None
 
 
 def signature_reason(head: bytes) -> str | None:
