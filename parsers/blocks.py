@@ -8,16 +8,30 @@ Words = NDArray[np.uint64]
 Indexes = NDArray[np.int64]
 
 _CACHE_BYTES = 1 << 18
+_PAST_LOWEST_BIT = np.zeros(1 << 16, np.uint8)
+for _bit in range(16):
+    _PAST_LOWEST_BIT[1 << _bit :: 2 << _bit] = _bit + 1
 
 
 def line_starts(data: Bytes) -> Indexes:
     """Where each line begins, and then the end of the last. `data` ends with a newline."""
-    parts = [np.zeros(1, np.int64)]
+    # numpy finds true values much faster where they are dense, so look at 16 bytes at a time.
+    bits = np.zeros((len(data) + 15) // 16 * 2, np.uint8)
     for start in range(0, len(data), _CACHE_BYTES):
-        ends = (data[start : start + _CACHE_BYTES] == 10).nonzero()[0]
-        ends += start + 1
-        parts.append(ends)
-    return np.concatenate(parts)
+        packed = np.packbits(data[start : start + _CACHE_BYTES] == 10, bitorder="little")
+        bits[start // 8 :][: len(packed)] = packed
+    groups = bits.view("<u2")
+    places = (groups != 0).nonzero()[0]
+    groups, rounds = groups.take(places), [np.zeros(1, np.int64)]
+    while len(groups):
+        rounds.append((places << 4) + _PAST_LOWEST_BIT.take(groups))
+        groups &= groups - np.uint16(1)
+        more = (groups != 0).nonzero()[0]
+        places, groups = places.take(more), groups.take(more)
+    starts = np.concatenate(rounds)
+    if len(rounds) > 2:
+        starts.sort(kind="stable")
+    return starts
 
 
 def split_heads(buffer: Bytes, starts: Indexes, width: int) -> tuple[Words, Bytes]:

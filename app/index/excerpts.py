@@ -21,7 +21,7 @@ SIDE_FILE_LIMIT = 20_000
 _EDGE_BUDGET, _MOST_EDGE_LINES, _FEWEST_EDGE_LINES = 1024, 200, 8
 _HIT_BUDGET, _FEWEST_HITS, _FIRST_OF_FLOOD = 8192, 32, 2
 """The budgets are shared among all the streams of a run."""
-_LINES_BEFORE_BLOCK = 6
+_LINES_BEFORE_BLOCK, _FLOOD_BLOCK_LIMIT = 6, 200
 _TIMED_LINES_AFTER, _UNTIMED_LINES_AFTER = 3, 80
 _FRAME = re.compile(
     r" *(?:@ +(?:0x|\(nil)|File \"|frame #\d|#\d+ |\d+ +[A-Za-z_(]|\d+ +0x|\[[\w.-]+:\d+\] )|    \S+ \(\S+\)$"
@@ -80,24 +80,24 @@ class Excerpter:
         return Excerpt(log.name, tuple(lines), dict(counts), log.file.host, log.file.pasted)
 
     def _marked_places(self, log: Log, stream: int, count: int, hits: Hits, limit: int) -> set[int]:
-        lines, kept, opens = hits.lines, _thin(hits, limit), self._opens_block[hits.markers]
-        places = self._streams.places(stream, lines[kept])
-        wanted = set(places.tolist())
-        # A block stops at the next one that was thinned out, or a flood would be one endless block.
-        dropped, end = lines[opens & ~kept], 0
-        stops = np.searchsorted(dropped, lines[kept & opens], side="right").tolist()
-        for place, stop in zip(places[opens[kept]].tolist(), stops, strict=True):
-            last = (
-                int(self._streams.places(stream, dropped[stop : stop + 1])[0])
-                if stop < len(dropped)
-                else count
-            )
+        kept, opens = _thin(hits, limit), self._opens_block[hits.markers]
+        places = self._streams.places(stream, hits.lines[kept])
+        wanted, openers = set(places.tolist()), places[opens[kept]]
+        # A flood would be one endless block: stop at the next opener that was left out, or may have been.
+        dropped = hits.lines[opens & ~kept]
+        stops = np.append(self._streams.places(stream, dropped), count)
+        stops = np.minimum(stops[np.searchsorted(stops, openers, side="right")], openers + BLOCK_LIMIT)
+        early_in_flood = np.isin(hits.markers[kept & opens], hits.floods) & (
+            openers < count - BLOCK_LIMIT // 10
+        )
+        stops[early_in_flood] = np.minimum(stops, openers + _FLOOD_BLOCK_LIMIT)[early_in_flood]
+        end = 0
+        for place, stop in zip(openers.tolist(), stops.tolist(), strict=True):
             first, start = max(end, place - _LINES_BEFORE_BLOCK), max(place, end - _UNTIMED_LINES_AFTER)
-            if (stream, start) not in self._block_ends:
-                found = self._block_end(log, stream, start, min(last, place + BLOCK_LIMIT))
-                if found < last:
-                    self._block_ends[stream, start] = found
-            end = max(end, self._block_ends.get((stream, start)) or found)
+            found = self._block_ends.get((stream, start)) or self._block_end(log, stream, start, stop)
+            if found < stop:
+                self._block_ends[stream, start] = found
+            end = max(end, found)
             wanted.update(range(max(0, first), end))
         return wanted
 

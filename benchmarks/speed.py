@@ -1,0 +1,38 @@
+"""Measure paddlelogview beside lnav and ripgrep, and print a table. It needs Linux; see docs/performance.md."""
+
+import argparse
+from pathlib import Path
+
+import live
+import opening
+
+from inputs import Inputs
+
+SECTIONS = {
+    "lnav": opening.against_lnav,
+    "ripgrep": opening.against_ripgrep,
+    "real": opening.real_logs,
+    "files": opening.files_scale,
+    "bytes": opening.bytes_scale,
+    "follow": live.every_step_once,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "work", type=Path, help="where the runs are made and kept: 30 GB with `bytes`, else 10"
+    )
+    parser.add_argument("--shared", type=Path, default=Path(__file__).resolve().parents[2] / "shared")
+    parser.add_argument("--lnav", default="lnav", help="version 0.13")
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--only", nargs="+", choices=SECTIONS, default=list(SECTIONS))
+    arguments = parser.parse_args()
+    arguments.work.mkdir(parents=True, exist_ok=True)
+    print("| What | Figure | Target | |\n|---|---|---|---|", flush=True)
+    for name in arguments.only:
+        SECTIONS[name](Inputs(arguments.work, arguments.shared), arguments.rounds, arguments.lnav)
+
+
+if __name__ == "__main__":
+    main()
