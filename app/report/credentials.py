@@ -38,6 +38,7 @@ _HEADER = re.compile(r"""[^\r\n"']*""")
 
 _URL_USER = re.compile(r"://(?P<user>[^\s:/@\"']{0,200}+)(?::(?P<password>[^\s\"']{1,300})|(?=@))")
 _PORT_AND_PATH = re.compile(r"\d{1,5}(?:[/,;?]|$)")
+_PLAIN_HOST = re.compile(r"@[\w-]++(?:\.[\w.-]++|:\d++)(?!@)")
 _SHAPES = tuple(
     (label, hints, re.compile(pattern, re.ASCII))
     for label, hints, pattern in (
@@ -161,12 +162,12 @@ def _in_urls(text: str) -> Iterator[Found]:
             if looks_generated(found["user"]):
                 yield Found(*found.span("user"), Phrase("token in a URL"))
             continue
-        # People leave `@` and `/` unescaped in passwords, so take the last `@` before the path.
         rest, start = found["password"], found.start("password")
-        first = rest.find("@")
         is_port = _PORT_AND_PATH.match(rest)
-        if first > 0 and not is_port:
-            length = first + re.split("[/,]", rest[first:])[0].rfind("@")
+        if "@" in rest and not is_port:
+            # People leave `@` and `/` unescaped in passwords, and a path may hold `@` too.
+            host = _PLAIN_HOST.search(rest)
+            length = host.start() if host else rest.rfind("@")
         elif rest.endswith(("…", "...")) and not is_port and not found["user"].startswith("["):
             length = len(rest.rstrip("….")) if not rest[0].isdigit() else 0
         else:

@@ -52,7 +52,7 @@ def as_github_shows(markdown):
 
 @pytest.fixture
 def hostile(tmp_path):
-    run = write_run(tmp_path, f"{HOSTILE} \x1b[31mred\x1b[0m\x07")
+    run = write_run(tmp_path, f"{HOSTILE} \x1b[31mred\x1b[0m\x01")
     annotate(run, "summary", f"1. summary {HOSTILE}\n- next\n===")
     annotate(run, "comment", f"comment {HOSTILE}", "workerlog.1", 27, 28)
     return report_of(run)
@@ -78,7 +78,7 @@ def test_html_has_every_part_and_its_links_lead_somewhere():
 def test_log_text_stays_text_in_html(hostile):
     page = Page(render_html(hostile))
     assert not {"script", "float"} & set(page.tags)
-    assert f"ValueError: {HOSTILE} red\\x07" in page.text
+    assert f"ValueError: {HOSTILE} red\\x01" in page.text
     assert f"comment {HOSTILE}" in page.text
 
 

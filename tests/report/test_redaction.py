@@ -80,6 +80,7 @@ def test_ordinary_values_stay(text):
         ("password: 1234", "password: §"),
         ("db(password=hunter2)", "db(password=§)"),
         ("mysql://root:p@ss/w0rd@db/x", "mysql://root:§@db/x"),
+        ("git+https://me:pw@git.example/a@main", "git+https://me:§@git.example/a@main"),
         ("mysql://root:pa/ss@db/x", "mysql://root:§@db/x"),
         ("cannot reach mysql://root:hunt…", "cannot reach mysql://root:§…"),
         ("401 for " + "hf_" + "a1" * 17 + ".", "401 for §."),
