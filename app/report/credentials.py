@@ -39,50 +39,48 @@ _HEADER = re.compile(r"""[^\r\n"']*""")
 _URL_USER = re.compile(r"://(?P<user>[^\s:/@\"']{0,200}+)(?::(?P<password>[^\s\"']{1,300})|(?=@))")
 _PORT_AND_PATH = re.compile(r"\d{1,5}(?:[/,;?]|$)")
 _PLAIN_HOST = re.compile(r"@[\w-]++(?:\.[\w.-]++|:\d++)(?!@)")
-_SHAPES = tuple(
-    (label, hints, re.compile(pattern, re.ASCII))
-    for label, hints, pattern in (
+_SHAPES = (
+    (
+        Phrase("access token"),
         (
-            Phrase("access token"),
-            (
-                "hf_",
-                "gh",
-                "github_",
-                "glpat",
-                "sk-",
-                "xox",
-                "AKIA",
-                "ASIA",
-                "AIza",
-                "LTAI",
-                "pypi-",
-                "bce-v3",
-            ),
-            r"(?<![\w-])(hf_[A-Za-z0-9]{30,}|gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{30,}|glpat-[\w-]{20,}"
-            r"|sk-[\w-]{20,}|xox[abeprs]-[\w-]{10,}|A[KS]IA[A-Z0-9]{16}\b|AIza[\w-]{35}|LTAI[A-Za-z0-9]{12,}"
-            r"|pypi-[\w-]{50,}|bce-v3/[\w/-]{20,})",
+            "hf_",
+            "gh",
+            "github_",
+            "glpat",
+            "sk-",
+            "xox",
+            "AKIA",
+            "ASIA",
+            "AIza",
+            "LTAI",
+            "pypi-",
+            "bce-v3",
         ),
-        (Phrase("access token"), ("eyJ",), r"(?<![\w-])(eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*)"),
-        (Phrase("access token"), ("earer ",), r"\b[Bb]earer ((?=[A-Za-z]{0,40}[\d_-])[\w.~+/=-]{8,})"),
-        (
-            Phrase("webhook"),
-            ("hook",),
-            r"(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks|/bot/v2/hook)/([\w/-]{8,})",
-        ),
-        (
-            Phrase("password"),
-            ("curl ",),
-            r"\bcurl [^\n]{0,200}?(?:-u|--user)[ =]['\"]?[^\s:]{1,100}:([^\s'\"]+)",
-        ),
-        (Phrase("password"), ("sshpass",), r"\bsshpass +-p *['\"]?([^\s'\"]+)"),
-        (Phrase("password"), ("密码", "密钥", "令牌"), r"(?:密码|密钥|令牌) ?[:：=] ?([!-~]+)"),
-        (
-            Phrase("private key"),
-            ("PRIVATE KEY",),
-            r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?:\s|\\n)*+((?:[\w+/=\s\\:,]|-(?!-))++)",
-        ),
-    )
+        r"(?<![\w-])(hf_[A-Za-z0-9]{30,}|gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{30,}|glpat-[\w-]{20,}"
+        r"|sk-[\w-]{20,}|xox[abeprs]-[\w-]{10,}|A[KS]IA[A-Z0-9]{16}\b|AIza[\w-]{35}|LTAI[A-Za-z0-9]{12,}"
+        r"|pypi-[\w-]{50,}|bce-v3/[\w/-]{20,})",
+    ),
+    (Phrase("access token"), ("eyJ",), r"(?<![\w-])(eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*)"),
+    (Phrase("access token"), ("earer ",), r"\b[Bb]earer ((?=[A-Za-z]{0,40}[\d_-])[\w.~+/=-]{8,})"),
+    (
+        Phrase("webhook"),
+        ("hook",),
+        r"(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks|/bot/v2/hook)/([\w/-]{8,})",
+    ),
+    (
+        Phrase("password"),
+        ("curl ",),
+        r"\bcurl [^\n]{0,200}?(?:-u|--user)[ =]['\"]?[^\s:]{1,100}:([^\s'\"]+)",
+    ),
+    (Phrase("password"), ("sshpass",), r"\bsshpass +-p *['\"]?([^\s'\"]+)"),
+    (Phrase("password"), ("密码", "密钥", "令牌"), r"(?:密码|密钥|令牌) ?[:：=] ?([!-~]+)"),
+    (
+        Phrase("private key"),
+        ("PRIVATE KEY",),
+        r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?:\s|\\n)*+((?:[\w+/=\s\\:,]|-(?!-))++)",
+    ),
 )
+"""A label, texts of which one must be present, and a pattern, which is compiled only then."""
 
 
 def find_secrets(text: str) -> Iterator[Found]:
@@ -91,7 +89,7 @@ def find_secrets(text: str) -> Iterator[Found]:
     yield from _in_urls(text)
     for label, hints, pattern in _SHAPES:
         if any(hint in text for hint in hints):
-            yield from (Found(*found.span(1), label) for found in pattern.finditer(text))
+            yield from (Found(*found.span(1), label) for found in re.finditer(pattern, text, re.ASCII))
 
 
 def _named(text: str) -> Iterator[Found]:

@@ -38,12 +38,13 @@ _PIECE = re.compile(r"[^\W_]+")
 _MOST_PIECES = 16
 _ANONYMOUS = frozenset(
     "root user users admin ubuntu work paddle aistudio trainer worker train test data shared git "  # noqa: SIM905
-    "localhost none null true false unknown host node master rank python self args os".split()
+    "localhost none null true false unknown host node master rank python self args os etcd anaconda3 miniconda3".split()
 )
 """These name nobody, and masking them would mask ordinary words."""
 _PUBLIC_SITES = (
     "github.com", "githubusercontent.com", "paddlepaddle.org.cn", "pytorch.org", "nvidia.com", "python.org",
     "huggingface.co", "open-mpi.org", "readthedocs.io", "schedmd.com", "stackoverflow.com", "numpy.org",
+    "paddlepaddle.org", "pypa.io", "pyyaml.org", "wandb.ai",
 )  # fmt: skip
 _SOURCE_FILE = re.compile(r".*\.(?:py|cc|cpp|cu|cuh|c|h|hpp|go|so)")
 

@@ -29,6 +29,9 @@ _KEY_OWNERS = _words(
     "access account api app auth client deploy encrypt encryption license licence master private secret "
     "service session shared sign signing ssh storage subscription wandb"
 )
+_LOOKUP_KEYS = _words(
+    "cache device dict group image input label metric output partition primary role sort var"
+)
 _PASS_OWNERS = _words("admin db ftp login mail mysql pg proxy redis root smtp ssh user")
 _VOCABULARY = _words(
     "audio blank bos boi cls current decoder end eoa eod eoi eop eos eot first image img last mask max min "
@@ -76,7 +79,7 @@ def _secrecy_at(words: list[str], place: int, is_variable: bool) -> Secrecy:
             return Secrecy.NONE
         return Secrecy.TOKEN if is_last or is_variable else Secrecy.IF_RANDOM
     if word in ("key", "ak", "sk", "pat", "auth") and is_variable and is_last and before:
-        return Secrecy.TOKEN
+        return Secrecy.IF_RANDOM if before in _LOOKUP_KEYS else Secrecy.TOKEN
     return Secrecy.IF_RANDOM if word in _AMBIGUOUS_WORDS else Secrecy.NONE
 
 

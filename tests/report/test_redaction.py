@@ -52,6 +52,7 @@ ORDINARY = [
     "--token_file /etc/job/token --password --verbose",
     "SyntaxError: unexpected token: newline",
     "KeyError: 'label'",
+    "    OP_ROLE_KEY: OpRole.Forward,",
     "keep_keys : ['image', 'label'], key: accuracy, sort_key=length",
     "FLAGS_enable_fuse_pass=1 pass: 3 ir_pass=conv_bn_fuse_pass",
     "    login(token=args.token, password=password, api_key=os.environ['KEY'])",
