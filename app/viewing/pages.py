@@ -107,7 +107,7 @@ class Pager:
             reader = Reader(sheet.snapshot)
             self._tools = reader, Repeats(reader)
         self._tools[0].turn_to(sheet.snapshot)
-        place, missed = _resolve(sheet, aim, look.context or 0)
+        place, missed = _resolve(sheet, aim)
         wanted = place.line_id if isinstance(aim, AtPlace) and aim.reveal and not missed else None
         maker = RowMaker(sheet, look, *self._tools, self._say, wanted)
         middle, span = maker.at(place.position)
@@ -126,7 +126,7 @@ class Pager:
         )
 
 
-def _resolve(sheet: Sheet, aim: Aim, context: int) -> tuple[Place, bool]:
+def _resolve(sheet: Sheet, aim: Aim) -> tuple[Place, bool]:
     order, snapshot, gathering = sheet.order, sheet.snapshot, sheet.gathering
     if isinstance(aim, AtPosition):
         position = max(0, gathering.skip_moved(int(min(max(aim.position, 0), len(order) - 1)), -1))
@@ -140,8 +140,8 @@ def _resolve(sheet: Sheet, aim: Aim, context: int) -> tuple[Place, bool]:
         hint, _, kind, number = aim.place
         if line_id in gathering.anchor_of:
             return Place(gathering.anchor_of[line_id], line_id, kind, number), False
-        if context and hint < len(order) and abs(order[hint] - line_id) <= context:
-            return Place(hint, line_id), False
+        if kind == Kind.LINE and number:
+            line_id, number = line_id - number, 0
         found = order.find(line_id, hint)
         position, missed = order.near(snapshot, line_id) if found is None else found, found is None
     line_id = order[position]

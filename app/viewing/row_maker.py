@@ -5,11 +5,12 @@ from pathlib import PurePosixPath
 
 import numpy as np
 
-from ..index.line_ids import INDEX_BITS, split_id
+from ..index.line_ids import INDEX_BITS, make_id, split_id
 from ..index.search import searcher_for
 from ..parsers.formats import Level
 from ..parsers.stacks import Frame, Stack
 from ..phrases import Phrase
+from ..snapshot import Snapshot
 from . import syntax
 from .folds import Kinship, Record
 from .reader import LONGEST_BYTES, SHORT_BYTES, Reader
@@ -20,6 +21,8 @@ from .text import Text
 
 Translate = Callable[[str], str]
 _FEWEST_LINES_TO_CLOSE = 3
+_CONTEXT_REACH = 1000
+_NOTHING = Text("")
 
 
 class RowMaker:
@@ -70,22 +73,22 @@ class RowMaker:
         return self._line(position, line_id) + ([row] if position == run.start else []), only
 
     def _result(self, position: int, line_id: int, context: int) -> list[Row]:
+        """A hit and its context, less what the hits next to it show."""
         order = self._sheet.order
-        number, index = split_id(line_id)
-        first = line_id - min(context, index)
-        last = line_id + min(context, len(self._snapshot.logs[number]) - 1 - index)
-        before = order[position - 1] if position else None
-        after = order[position + 1] if position + 1 < len(order) else None
-        joined = before is not None and 0 < line_id - before <= 2 * context + 1
-        if before is not None and joined:
-            first = min(line_id, before + context + 1)
-        if after is not None and line_id < after <= last:
-            last = after - 1
-        self._reader.fetch(range(first, last + 1))
-        rows = [self._plain(position, each) for each in range(first, last + 1)]
+        line_ids = around = _with_context(self._snapshot, line_id, context)
+        is_joined = False
+        if position + 1 < len(order) and order[position + 1] in around[around.index(line_id) :]:
+            line_ids = line_ids[: line_ids.index(order[position + 1])]
+        if position and context and 0 < line_id - order[position - 1] < _CONTEXT_REACH:
+            shown = _with_context(self._snapshot, order[position - 1], context)
+            is_joined = not set(shown).isdisjoint(around) or shown[-1] + 1 == around[0]
+            line_ids = [each for each in line_ids if not is_joined or each > shown[-1] or each >= line_id]
+        self._reader.fetch(line_ids)
+        rows = [self._plain(position, each) for each in line_ids]
         for row in rows:
-            row.is_dim |= row.place.line_id != line_id
-        rows[0].starts_group = bool(context and position) and not joined
+            row.place = row.place._replace(number=row.place.line_id - line_id)
+            row.is_dim |= bool(row.place.number)
+        rows[0].starts_group = bool(context and position) and not is_joined
         return rows
 
     def _record(self, anchor: int) -> list[Row]:
@@ -226,9 +229,8 @@ class RowMaker:
         if is_long and line_id == self._wanted and self._searcher and not self._searcher.spans(text.plain):
             whole = self.opened[row.place.key] = True
             text = self._reader.text(line_id, look.raw, whole) or text
-        if is_long and tidied is None and (whole or not text.overwritten):
-            shown = LONGEST_BYTES if whole else len(text.plain.encode(errors="replace"))
-            row.bytes_cut = max(0, self._reader.size(line_id) - 1 - shown)
+        if tidied is None and (whole or text.is_cut):
+            row.bytes_cut = max(0, self._reader.size(line_id) - (LONGEST_BYTES if whole else SHORT_BYTES))
         hidden = text.message_start if not look.prefixes else 0
         if line_id in self._sheet.gathering.anchor_of:
             hidden = max(hidden, text.body_start)
@@ -251,4 +253,14 @@ class RowMaker:
         return PurePosixPath(self._snapshot.logs[line_id >> INDEX_BITS].name).name
 
 
-_NOTHING = Text("")
+def _with_context(snapshot: Snapshot, line_id: int, count: int) -> list[int]:
+    """A line between those that its own stream wrote before and after it."""
+    number, index = split_id(line_id)
+    log, start = snapshot.logs[number], max(0, index - _CONTEXT_REACH)
+    if not count:
+        return [line_id]
+    tag, near = log.writers[log.writer_numbers[index]].tag, log.writer_numbers[start : index + _CONTEXT_REACH]
+    own = [writer for writer in np.unique(near).tolist() if log.writers[writer].tag == tag]
+    lines = np.flatnonzero(np.isin(near, own)) + start
+    at = int(lines.searchsorted(index))
+    return [make_id(number, each) for each in lines[max(0, at - count) : at + count + 1].tolist()]

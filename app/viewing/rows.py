@@ -30,6 +30,7 @@ class Place(NamedTuple):
     line_id: int
     kind: Kind = Kind.LINE
     number: int = 0
+    """Which line of a comment; for a line of context, how far it is from its hit."""
 
     @property
     def key(self) -> tuple[int, Kind, int]:

@@ -20,7 +20,7 @@ _PICTURES = {
 class Text:
     """One line with no control characters but tabs. Its prefix ends at `message_start`."""
 
-    __slots__ = ("body_start", "cells", "message_start", "overwritten", "plain", "spans")
+    __slots__ = ("body_start", "cells", "is_cut", "message_start", "overwritten", "plain", "spans")
 
     def __init__(
         self,
@@ -35,6 +35,7 @@ class Text:
         self.body_start, self.message_start = body_start, message_start
         self.overwritten = overwritten
         """Earlier states of a progress bar were left out."""
+        self.is_cut = False
         self.cells = Cells(self.plain)
 
     @property
@@ -91,4 +92,6 @@ def read_text(
     plain, spans = split_styles(line[:longest])
     body_start = min(len(plain), len(strip_escapes(wrappers)))
     message_start = min(len(plain), len(strip_escapes(head))) if line.startswith(head) else body_start
-    return Text(plain, spans, body_start, message_start, overwritten)
+    text = Text(plain, spans, body_start, message_start, overwritten)
+    text.is_cut = longest is not None and len(line) > longest
+    return text

@@ -1,11 +1,13 @@
 """The bar above the log: the filters, and the switches for how lines are shown."""
 
 from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QProgressBar, QToolButton, QWidget
 
 from ...insights.templates import pattern_for, template_of
 from ...snapshot import Snapshot
 from ...viewing.filters import FILTER_KINDS, Filter, FilterKind
+from .. import theme
 from ..text import tr
 from .buttons import action_button, tool_button
 from .chips import FilterChips
@@ -34,7 +36,7 @@ class FilterBar(QWidget):
         self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
         self._patience.timeout.connect(self._show_progress)
         row = QHBoxLayout(self)
-        row.setContentsMargins(6, 3, 6, 3)
+        row.setContentsMargins(6, 3, 6, 4)
         row.setSpacing(4)
         row.addWidget(self.add_button, 0, Qt.AlignmentFlag.AlignTop)
         row.addWidget(self.chips, 1)
@@ -46,6 +48,10 @@ class FilterBar(QWidget):
         self.chips.edit_requested.connect(self._edit)
         self.cancel_button.clicked.connect(self.chips.switch_all_off)
         commands.clear_filters.triggered.connect(lambda: self.chips.set_filters([]))
+
+    def paintEvent(self, event: object) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(0, self.height() - 1, self.width(), 1, QColor(theme.colours().border))
 
     def set_waiting(self, waiting: bool) -> None:
         """Progress shows only for a wait that the user would notice."""

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QScrollBar, QStyle, QStyleOptionSlider
 from ...viewing.marks import Marks
 from .. import theme
 
-_MARK_HEIGHT = 3
+_MARK_WIDTH, _MARK_HEIGHT = 4, 3
 
 
 class MarkedScrollBar(QScrollBar):
@@ -28,14 +28,14 @@ class MarkedScrollBar(QScrollBar):
         groove = self.style().subControlRect(
             QStyle.ComplexControl.CC_ScrollBar, option, QStyle.SubControl.SC_ScrollBarGroove, self
         )
-        half, colours = self.width() // 2, theme.colours()
+        colours = theme.colours()
         with QPainter(self) as painter:
             for marks, left, colour in (
-                (self._errors, 1, colours.error),
-                (self._hits, half, colours.warning),
+                (self._errors, 0, colours.error),
+                (self._hits, self.width() - _MARK_WIDTH, colours.warning),
             ):
                 for part in (
                     marks.shares(self._length, max(1, groove.height() // _MARK_HEIGHT)) if marks else ()
                 ):
                     top = groove.top() + part * _MARK_HEIGHT
-                    painter.fillRect(left, top, half - 1, _MARK_HEIGHT, QColor(colour))
+                    painter.fillRect(left, top, _MARK_WIDTH, _MARK_HEIGHT, QColor(colour))

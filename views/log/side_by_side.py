@@ -84,6 +84,8 @@ class Panes(QSplitter):
             self._fill_choosers()
 
     def lead(self, pane: Pane) -> None:
+        if any(each.view is QApplication.focusWidget() for each in self.shown):
+            pane.setFocus()
         self._leader = self._made.index(pane)
 
     def align(self, leader: Pane, anchor: tuple[Row, int] | None) -> None:
