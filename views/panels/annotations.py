@@ -1,13 +1,24 @@
 """The list of a run's annotations."""
 
-from PySide6.QtCore import QPoint, Qt, Signal
-from PySide6.QtGui import QAction, QColor, QKeySequence
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPoint, QSize, Qt, Signal
+from PySide6.QtGui import (
+    QAction,
+    QColor,
+    QFont,
+    QKeySequence,
+    QPainter,
+    QTextCharFormat,
+    QTextCursor,
+    QTextDocument,
+)
 from PySide6.QtWidgets import (
     QHBoxLayout,
     QListWidget,
     QListWidgetItem,
     QMenu,
     QPushButton,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
     QVBoxLayout,
     QWidget,
 )
@@ -21,6 +32,7 @@ from ..text import plain_label, plain_tooltip, say, tr
 
 _LONGEST_TEXT, _LONGEST_TOOLTIP = 240, 2000
 _MOST_PROBLEMS = 3
+_MARGIN = 7
 
 
 def _describe(annotation: Annotation, attempt: int) -> str:
@@ -44,6 +56,45 @@ def _describe(annotation: Annotation, attempt: int) -> str:
     return printable("\n".join(filter(None, lines)))
 
 
+class _Card(QStyledItemDelegate):
+    """Draws an item's first line as a heading, and wraps the rest under it."""
+
+    def __init__(self, view: QListWidget) -> None:
+        super().__init__(view)
+        self._view = view
+
+    def _document(self, index: QModelIndex | QPersistentModelIndex) -> QTextDocument:
+        heading, _, body = str(index.data()).partition("\n")
+        document = QTextDocument()
+        document.setDefaultFont(self._view.font())
+        document.setDocumentMargin(_MARGIN)
+        document.setTextWidth(self._view.viewport().width())
+        cursor, style = QTextCursor(document), QTextCharFormat()
+        style.setFontWeight(QFont.Weight.DemiBold)
+        style.setForeground(index.data(Qt.ItemDataRole.ForegroundRole))
+        cursor.insertText(heading, style)
+        style.setFontWeight(QFont.Weight.Normal)
+        style.setForeground(QColor(theme.colours().text))
+        cursor.insertText(f"\n{body}".rstrip(), style)
+        return document
+
+    def sizeHint(self, _: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
+        return self._document(index).size().toSize()
+
+    def paint(
+        self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> None:
+        box = self._view.visualRect(index)
+        painter.save()
+        if index == self._view.currentIndex():
+            painter.fillRect(box, QColor(theme.colours().selection))
+        painter.setPen(QColor(theme.colours().border))
+        painter.drawLine(box.bottomLeft(), box.bottomRight())
+        painter.translate(box.topLeft())
+        self._document(index).drawContents(painter)
+        painter.restore()
+
+
 class AnnotationsPanel(QWidget):
     line_requested = Signal(object)
     rank_requested = Signal(int)
@@ -63,8 +114,8 @@ class AnnotationsPanel(QWidget):
         self._hint.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.list = QListWidget()
         self.list.setAccessibleName(tr("Annotations"))
-        self.list.setWordWrap(True)
-        self.list.setSpacing(3)
+        self.list.setItemDelegate(_Card(self.list))
+        self.list.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         self.list.setResizeMode(QListWidget.ResizeMode.Adjust)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
@@ -119,15 +170,13 @@ class AnnotationsPanel(QWidget):
     def _show_annotations(self, annotations: Annotations) -> None:
         current, scrolled = self._current(), self.list.verticalScrollBar().value()
         self.list.clear()
-        self._items = annotations.items
+        self._items, colours = annotations.items, theme.colours()
         for annotation in self._items:
             item = QListWidgetItem(_describe(annotation, self._attempt), self.list)
             whole = "\n\n".join(filter(None, (annotation.text, annotation.quote)))
             item.setToolTip(plain_tooltip(printable(clip(whole, _LONGEST_TOOLTIP))))
-            if annotation.gone:
-                item.setForeground(QColor(theme.colours().muted))
-            elif annotation == annotations.cause:
-                item.setForeground(QColor(theme.colours().error))
+            colour = colours.error if annotation == annotations.cause else colours.accent
+            item.setForeground(QColor(colours.muted if annotation.gone else colour))
             if current and annotation.id == current.id:
                 self.list.setCurrentItem(item)
         self.list.verticalScrollBar().setValue(scrolled)
