@@ -1,6 +1,7 @@
 """The user's settings: a TOML file that people edit, and that the window changes a line at a time."""
 
 import json
+import os
 import re
 import tomllib
 from dataclasses import dataclass
@@ -68,30 +69,19 @@ def save_setting(name: str, value: str | bool) -> None:
     _parse(text, path)
     line = f"{name} = {json.dumps(value)}"
     text, found = re.subn(rf"(?im)^[ \t]*{name}[ \t]*=[^#\n]*?(?=[ \t]*(?:#|$))", line, text)
-    _write(path, text if found else f"{line}\n{text}")
+    write_atomically(path, (text if found else f"{line}\n{text}").encode())
 
 
 def ensure_settings_file() -> Path:
     """The file, made with its defaults and comments if there is none. Raises InputError."""
     path = settings_path()
-    if not path.exists():
-        _write(path, _NEW_FILE)
+    if not os.path.lexists(path):
+        write_atomically(path, _NEW_FILE.encode())
     return path
 
 
 def _read(path: Path) -> str:
-    try:
-        return read_text(path) if path.exists() else _NEW_FILE
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from error
-
-
-def _write(path: Path, text: str) -> None:
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(path, text.encode())
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from error
+    return read_text(path) if os.path.lexists(path) else _NEW_FILE
 
 
 def _parse(text: str, path: Path) -> tuple[dict[str, object], list[str]]:
@@ -127,7 +117,7 @@ def _salvage(text: str) -> dict[str, Any]:
 def _check(name: str, value: object, path: Path) -> object:
     word = str(value).strip().lower()
     if name == "note_folders":
-        folders = value if isinstance(value, list) else [value]
+        folders: list[Any] = value if isinstance(value, list) else [value]
         if all(isinstance(folder, str) for folder in folders):
             return tuple(_folder(folder.strip(), path.parent) for folder in folders if folder.strip())
         expected = "['...', '...']"

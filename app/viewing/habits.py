@@ -40,8 +40,7 @@ class Habits:
             return
         recent = [{"paths": run.paths, "position": run.position} for run in self.recent]
         text = json.dumps({"version": VERSION, "layout": self.layout, "recent": recent}, indent=1)
-        with contextlib.suppress(OSError, InputError):
-            habits_path().parent.mkdir(parents=True, exist_ok=True)
+        with contextlib.suppress(InputError):
             write_atomically(habits_path(), text.encode())
 
 

@@ -1,0 +1,77 @@
+"""`paddlelogview [PATH...]`"""
+
+import os
+import sys
+from contextlib import nullcontext
+from importlib import import_module
+from typing import NoReturn
+
+import click
+
+from ..errors import InputError
+from ..options import Options
+from ..viewing.display import NO_DISPLAY, explain_qt_failure, has_display
+from ..viewing.target import from_paths, the_demo
+from .main import SUBCOMMANDS
+from .opening import opens_run
+
+_ERROR_STATUS = 2
+
+
+class _WindowCommand(click.Command):
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands, which need no display (paddlelogview COMMAND --help)"):
+            commands = {name: import_module(f"{__package__}.{name}").command for name in SUBCOMMANDS}
+            formatter.write_dl([(name, command.get_short_help_str(66)) for name, command in commands.items()])
+
+
+def _print_verdict(paths: tuple[str, ...], options: Options, demo: bool) -> None:
+    from ..demo import demo_run
+    from ..loading import open_snapshot
+    from ..report.redaction import redact_verdict
+    from ..report.text import render_text
+
+    with (
+        demo_run(live=False) if demo else nullcontext(paths) as opened,
+        open_snapshot(opened, options, verdict_only=True) as snapshot,
+    ):
+        click.echo(render_text(redact_verdict(snapshot.verdict, snapshot.excerpts)))
+
+
+@click.command(cls=_WindowCommand)
+@click.option("--demo", is_flag=True, help="Replay a recorded job that fails, live.")
+@click.version_option(package_name="paddlelogview", message="paddlelogview %(version)s")
+@opens_run(paths_required=False)
+def command(paths: tuple[str, ...], options: Options, demo: bool) -> int:
+    """Open logs in the window: which rank failed first, and why.
+
+    A path is a folder, a file, an archive, host:/path, or - for standard input.
+    With no display, the verdict is printed instead.
+    """
+    if demo and paths:
+        raise click.UsageError("--demo takes no path.")
+
+    def do_without_window(reason: str) -> int:
+        if not (paths or demo):
+            raise InputError(reason)
+        _print_verdict(paths, options, demo)
+        click.echo(f"\n{reason}", err=True)
+        return 0 if reason == NO_DISPLAY else _ERROR_STATUS
+
+    def on_fatal(complaint: str) -> NoReturn:
+        """Qt aborts the process if this returns."""
+        try:
+            do_without_window(explain_qt_failure(complaint))
+        except InputError as error:
+            click.echo(f"paddlelogview: {error}", err=True)
+        finally:
+            sys.stdout.flush()
+            os._exit(_ERROR_STATUS)
+
+    if not has_display():
+        return do_without_window(NO_DISPLAY)
+    try:
+        from ..views.application import run_window
+    except ImportError as error:
+        return do_without_window(explain_qt_failure(str(error)))
+    return run_window(the_demo() if demo else from_paths(paths) if paths else None, options, on_fatal)

@@ -1,0 +1,61 @@
+"""The ways to name what to open: dialogs, the clipboard, and what is dropped on the window."""
+
+import os
+import shlex
+from collections.abc import Callable
+
+from PySide6.QtCore import QMimeData, Qt
+from PySide6.QtWidgets import QFileDialog, QInputDialog, QWidget
+
+from ..viewing.target import Target, from_paste, from_paths
+from .text import tr
+
+_Opener = Callable[[Target], object]
+_LONGEST_PATH = 1024
+
+
+def target_in(data: QMimeData | None) -> Target | None:
+    """Files that were copied or dragged, the path of one, or the text of a log."""
+    if data is None:
+        return None
+    if paths := [url.toLocalFile() for url in data.urls() if url.isLocalFile()]:
+        return from_paths(paths)
+    text = data.text()
+    line = text.strip()
+    if len(line) < _LONGEST_PATH and os.path.isabs(line) and os.path.exists(line):  # noqa: PTH110, PTH117
+        return from_paths([line])
+    return from_paste(text) if line else None
+
+
+def choose_local(parent: QWidget, start: str, on_chosen: _Opener, *, folder: bool) -> None:
+    dialog = QFileDialog(
+        parent, tr("Open a folder of logs") if folder else tr("Open logs or archives"), start
+    )
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setFileMode(QFileDialog.FileMode.Directory if folder else QFileDialog.FileMode.ExistingFiles)
+    dialog.accepted.connect(lambda: on_chosen(from_paths(dialog.selectedFiles())))
+    dialog.open()
+
+
+def _split(text: str) -> list[str]:
+    words = shlex.shlex(text, posix=True)
+    words.whitespace_split, words.escape, words.commenters = True, "", ""
+    try:
+        return [word for word in words if word]
+    except ValueError:  # a quote that is part of the name
+        return [text.strip()]
+
+
+def choose_address(parent: QWidget, on_chosen: _Opener) -> None:
+    dialog = QInputDialog(parent)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setWindowTitle(tr("Open over ssh"))
+    dialog.setLabelText(
+        tr(
+            "Host and path, such as {example}\nYour own ssh settings and keys apply.",
+            example="node{01..16}:/data/log",
+        )
+    )
+    dialog.resize(480, dialog.sizeHint().height())
+    dialog.textValueSelected.connect(lambda text: (paths := _split(text)) and on_chosen(from_paths(paths)))
+    dialog.open()

@@ -1,0 +1,49 @@
+"""A place for a panel that is made only when it is first seen, so that the log comes sooner."""
+
+from collections.abc import Callable
+from importlib import import_module
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QFrame, QVBoxLayout
+
+from ..snapshot import Snapshot
+from .background import Worker
+
+
+class LatePanel(QFrame):
+    made = Signal(object)
+    line_requested = Signal(object)
+
+    def __init__(self, module: str, make: Callable[[Any], Any]) -> None:
+        """`make` is given that module of `panels`, which is imported off the window's thread."""
+        super().__init__()
+        self.setProperty("look", "page")
+        self.panel: Any = None
+        self._module, self._make = f"{__package__}.panels.{module}", make
+        self._snapshot: Snapshot | None = None
+        self._importer = Worker(self)
+        self._column = QVBoxLayout(self)
+        self._column.setContentsMargins(0, 0, 0, 0)
+
+    def get(self) -> Any:
+        """The panel, made now if need be."""
+        if self.panel is None:
+            self.panel = self._make(import_module(self._module))
+            self.panel.line_requested.connect(self.line_requested)
+            self._column.addWidget(self.panel)
+            if self._snapshot is not None:
+                self.panel.show_snapshot(self._snapshot)
+            self.made.emit(self.panel)
+        return self.panel
+
+    def show_snapshot(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        if self.panel is not None:
+            self.panel.show_snapshot(snapshot)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self.panel is None:
+            module = self._module
+            self._importer.submit(lambda _: import_module(module), lambda _: self.get())

@@ -1,0 +1,160 @@
+"""Chooses whose lines the log shows: a tree, with a grid above it when the ranks are many."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtWidgets import QFrame, QGridLayout, QPushButton, QSplitter, QVBoxLayout
+
+from ...index.selection import Query
+from ...snapshot import Snapshot
+from ...verdict import Role
+from ...viewing.roster import Entry, Roster, build_roster
+from .. import theme
+from ..background import Worker
+from ..text import plain_label, tr
+from ..widgets import button
+from .ranks_grid import RanksGrid
+from .ranks_tree import RanksTree
+
+GRID_PAST = 32
+_RANKS_BESIDE_GRID = 8
+
+
+@dataclass(frozen=True)
+class _Arranged:
+    roster: Roster
+    hosts: list[tuple[str | None, list[Entry]]]
+    by_role: dict[Role, frozenset[int | None]]
+    any_inferred: bool
+
+
+def _arrange(snapshot: Snapshot) -> _Arranged:
+    roster = build_roster(snapshot)
+    hosts: dict[str | None, list[Entry]] = {}
+    for entry in roster.ranks:
+        hosts.setdefault(entry.host, []).append(entry)
+    by_role = {
+        role: frozenset(entry.rank for entry in roster.ranks if entry.role == role) for role in theme.ROLES
+    }
+    tops = (*roster.ranks, *roster.others)
+    any_inferred = any(entry.inferred for top in tops for entry in (top, *top.children))
+    return _Arranged(roster, list(hosts.items()), by_role, any_inferred)
+
+
+class RanksPanel(QFrame):
+    query_chosen = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setProperty("look", "page")
+        self.query = Query()
+        self._arranged: _Arranged | None = None
+        self._snapshot: Snapshot | None = None
+        self._worker = Worker(self)
+        self._pause = QTimer(self, singleShot=True)
+        self._pause.timeout.connect(self._refresh)
+        self.tree, self.grid = RanksTree(), RanksGrid()
+        self.tree.chosen.connect(self.choose)
+        self.grid.chosen.connect(self._choose_ranks)
+        self.legend: dict[Role, QPushButton] = {role: self._legend_button(role) for role in theme.ROLES}
+        self._legend_box = QGridLayout()
+        self._legend_box.setContentsMargins(4, 0, 4, 0)
+        self._legend_box.setSpacing(0)
+        self._footnote = plain_label(tr("* inferred, not stated in the logs"), wrap=True, style="muted")
+        self._footnote.setContentsMargins(10, 2, 6, 6)
+        splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
+        splitter.addWidget(self.grid)
+        splitter.addWidget(self.tree)
+        splitter.setSizes([700, 300])
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 4, 0, 0)
+        column.setSpacing(0)
+        column.addLayout(self._legend_box)
+        column.addWidget(splitter, 1)
+        column.addWidget(self._footnote)
+        self.grid.hide()
+        self._footnote.hide()
+        theme.changed.connect(self._show_legend)
+
+    @property
+    def ranks(self) -> tuple[Entry, ...]:
+        return self._arranged.roster.ranks if self._arranged else ()
+
+    def show_snapshot(self, snapshot: Snapshot) -> None:
+        """Also while hidden, since the keys that step through ranks still work."""
+        self._snapshot = snapshot
+        if not self._pause.isActive():
+            self._refresh()
+
+    def show_query(self, query: Query) -> None:
+        self.query = query
+        if self._arranged is None:
+            return
+        roster, ranks = self._arranged.roster, self.ranks
+        if len(ranks) > GRID_PAST:
+            chosen = query.ranks or frozenset()
+            self.grid.select(chosen)
+            suspects = self._arranged.by_role["cause"] | self._arranged.by_role["silent"]
+            listed = [group for group in (chosen, suspects) if len(group) <= _RANKS_BESIDE_GRID]
+            shown = frozenset[int | None]().union(*listed)
+            ranks = tuple(entry for entry in ranks if entry.rank in shown)
+        self.tree.show_entries([roster.everyone, *ranks, *roster.others], query)
+
+    def choose(self, query: Query) -> None:
+        self.show_query(query)
+        self.query_chosen.emit(query)
+
+    def step(self, by: int) -> None:
+        """To the next rank, or the one before."""
+        if self.ranks:
+            places = [
+                place for place, entry in enumerate(self.ranks) if entry.rank in (self.query.ranks or ())
+            ]
+            place = places[0] + by if places else min(by, 0)
+            self.choose(self.ranks[place % len(self.ranks)].query)
+
+    def ranks_to_compare(self) -> list[int]:
+        """Those selected; failing that, one of them or the suspect, beside the healthiest other."""
+        by_suspicion = sorted(self.ranks, key=lambda entry: theme.ROLES.index(entry.role or "fine"))
+        chosen = [entry for entry in self.ranks if entry.rank in (self.query.ranks or ())] or by_suspicion[:1]
+        others = [entry for entry in by_suspicion if entry is not chosen[0]]
+        if len(chosen) == 1 and others:
+            chosen.append(next(entry for entry in others if entry.role == others[-1].role))
+        return [entry.rank for entry in chosen[:4] if entry.rank is not None]
+
+    def _refresh(self) -> None:
+        snapshot, self._snapshot = self._snapshot, None
+        if snapshot is not None:
+            self._worker.submit(lambda _: _arrange(snapshot), self._show, interrupt=False)
+            # Only counts change from one snapshot to the next, and thousands of them are costly.
+            self._pause.start(200 + 2 * len(self.ranks))
+
+    def _show(self, arranged: _Arranged) -> None:
+        self._arranged = arranged
+        self.grid.setVisible(len(self.ranks) > GRID_PAST)
+        if len(self.ranks) > GRID_PAST:
+            self.grid.show_hosts(arranged.hosts)
+        self._footnote.setVisible(arranged.any_inferred)
+        self._show_legend()
+        self.show_query(self.query)
+
+    def _legend_button(self, role: Role) -> QPushButton:
+        made = button("", lambda: self._choose_ranks(self._ranks_in(role)), "legend", tr("Show these ranks"))
+        made.setParent(self)
+        made.hide()
+        return made
+
+    def _ranks_in(self, role: Role) -> frozenset[int | None]:
+        return self._arranged.by_role[role] if self._arranged else frozenset()
+
+    def _show_legend(self) -> None:
+        present = [role for role in theme.ROLES if self._ranks_in(role) and len(self.ranks) > GRID_PAST]
+        for role, entry in self.legend.items():
+            entry.setVisible(role in present)
+            if role in present:
+                entry.setIcon(theme.role_icon(role))
+                entry.setText(f"{len(self._ranks_in(role)):,} {theme.role_word(role)}")
+                self._legend_box.addWidget(entry, *divmod(present.index(role), 2))
+
+    def _choose_ranks(self, ranks: frozenset[int | None]) -> None:
+        self.choose(Query(ranks=ranks or None))

@@ -1,0 +1,157 @@
+"""An open run: hands each snapshot to the panels, and carries requests from one panel to another."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from ..annotations.model import Annotations
+from ..index.selection import Query
+from ..snapshot import Snapshot
+from ..sources.listing import RunChoice
+from ..viewing.habits import Habits
+from ..viewing.target import from_choice
+from .background import Worker
+from .dialogs.annotator import Annotator
+from .navigator import Navigator
+from .panels.banner import Banner
+from .panels.notices import Notice, NoticeStrip
+from .run_commands import RunCommands
+from .session import Session
+from .text import say, tr
+from .toolbar import Toolbar
+from .workspace import Workspace
+
+
+class RunView(QWidget):
+    message = Signal(str)
+    open_requested = Signal(object)
+    reload_requested = Signal()
+
+    def __init__(self, session: Session, habits: Habits) -> None:
+        super().__init__()
+        assert session.snapshot is not None
+        self.session, self.snapshot = session, session.snapshot
+        self.stop_reason = ""
+        self.shown = self.snapshot
+        """The snapshot with the user's own cause, if they have marked one."""
+        self._habits = habits
+        self._overruled: tuple[object, object, Any] = None, None, None
+        self.annotator = Annotator(self)
+        self.workspace = Workspace(self.annotator, session.options)
+        place = habits.visit(session.target.paths).position if session.target.paths else {}
+        self._navigator = Navigator(self.workspace, place)
+        self.log, self.ranks = self.workspace.log, self.workspace.ranks
+        self.toolbar = Toolbar(say(session.target.name), self.log.search_box)
+        self.banner, self.notices = Banner(), NoticeStrip()
+        self.commands = RunCommands(self)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        for widget in (self.toolbar, self.banner, self.notices):
+            column.addWidget(widget)
+        column.addWidget(self.workspace, 1)
+        self._connect()
+        self.workspace.restore_state(habits.layout)
+        QTimer.singleShot(0, self, self.log.setFocus)
+
+    def _connect(self) -> None:
+        self.toolbar.attempt_chosen.connect(self.choose_attempt)
+        self.toolbar.run_chosen.connect(
+            lambda paths: self.open_requested.emit(from_choice(self._runs(), paths))
+        )
+        self.toolbar.export_requested.connect(self.commands.export)
+        self.banner.go_requested.connect(self.go_to_failure)
+        self.banner.copy_requested.connect(self.commands.copy_verdict)
+        self.ranks.query_chosen.connect(self._on_ranks_chosen)
+        self.workspace.line_requested.connect(self.go_to_line)
+        self.log.base_query_changed.connect(self.workspace.show_query)
+        self.log.message.connect(self.message)
+        self.log.note_requested.connect(self.workspace.show_note)
+        self.log.annotate_requested.connect(self.annotator.comment)
+        self.log.bookmark_requested.connect(self.annotator.toggle_bookmark)
+        self.log.cause_requested.connect(self.annotator.mark_cause)
+        self.log.write_note_requested.connect(self.commands.write_note)
+        self.annotator.changed.connect(self._on_annotations)
+        self.annotator.refused.connect(self.message)
+
+    def show_snapshot(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self.annotator.show_snapshot(snapshot)
+        self.log.show_snapshot(snapshot)
+        self._show_verdict()
+        self.toolbar.show_snapshot(snapshot, self.session.stopped)
+        self.toolbar.show_runs(self._runs())
+        self._navigator.follow_verdict(snapshot)
+
+    def go_to_line(self, line_id: int) -> None:
+        self._navigator.take_over()
+        self.workspace.reveal(self.log)
+        self.log.go_to_line(line_id)
+
+    def go_to_failure(self) -> None:
+        self.workspace.focus(self.log)
+        if not self._navigator.show_failure(self.shown):
+            self.message.emit(tr("There is no failure to go to."))
+        self.commands.refresh()
+
+    def show_side_by_side(self, ranks: Sequence[int]) -> None:
+        self._navigator.take_over()
+        self.workspace.reveal(self.log)
+        self.log.show_side_by_side(ranks)
+
+    def choose_attempt(self, attempt: int | None) -> None:
+        self._navigator.await_attempt(attempt or self.snapshot.verdict.attempts)
+        self.session.judge_attempt(attempt)
+
+    def leave(self) -> None:
+        """Remember the layout and the place, and stop the panels' work."""
+        self._habits.layout |= self.workspace.save_state()
+        self._navigator.remember(self.snapshot)
+        for worker in self.findChildren(Worker):
+            worker.cancel()
+
+    def _runs(self) -> Sequence[RunChoice]:
+        return self.session.target.siblings or self.snapshot.listing.runs
+
+    def _on_ranks_chosen(self, query: Query) -> None:
+        self._navigator.take_over()
+        self.workspace.reveal(self.log)
+        self.workspace.show_query(query)
+        self.commands.refresh()
+
+    def _on_annotations(self, annotations: Annotations) -> None:
+        self.log.show_annotations(annotations)
+        self._show_verdict()
+
+    def _show_verdict(self) -> None:
+        snapshot, annotations = self.snapshot, self.annotator.annotations
+        if annotations.cause is None:
+            self.shown = snapshot
+        else:
+            if self._overruled[0] is not snapshot.diagnosis or self._overruled[1] != annotations.cause:
+                diagnosis = replace(snapshot.diagnosis, verdict=annotations.overrule(snapshot.verdict))
+                self._overruled = snapshot.diagnosis, annotations.cause, diagnosis
+            self.shown = replace(snapshot, diagnosis=self._overruled[2])
+        self.banner.show_snapshot(self.shown, annotations)
+        self.workspace.show_snapshot(snapshot, self.shown)
+        self.notices.show_notices(self._notices())
+        self.commands.refresh()
+
+    def _notices(self) -> list[Notice]:
+        listing, notices = self.snapshot.listing, []
+        if self.session.stopped:
+            text = self.stop_reason or tr("Reading has stopped: the verdict covers only what was read.")
+            again = (
+                (tr("Reload"), self.reload_requested.emit) if self.session.target.repeatable else ("", None)
+            )
+            notices.append(Notice(text, *again))
+        repaired = [file.name for file in listing.files if file.original]
+        for warning in dict.fromkeys((*listing.gaps, *listing.warnings, *self.snapshot.verdict.warnings)):
+            if any(name in warning for name in repaired):
+                notices.append(Notice(say(warning), tr("Show the original (O)"), self.commands.show_original))
+            else:
+                notices.append(Notice(say(warning)))
+        return notices + [Notice(say(problem)) for problem in self.annotator.annotations.problems]

@@ -1,0 +1,190 @@
+"""The panels below the verdict, and where each stands."""
+
+from collections.abc import Mapping
+from typing import Any, cast
+
+from PySide6.QtCore import QByteArray, Qt, Signal
+from PySide6.QtWidgets import QApplication, QSplitter, QTabWidget, QWidget
+
+from ..index.selection import Query
+from ..options import Options
+from ..snapshot import Snapshot
+from .dialogs.annotator import Annotator
+from .late_panel import LatePanel
+from .log.panel import LogPanel
+from .panels.files import FilesPanel
+from .panels.ranks import RanksPanel
+from .panels.why import WhyPanel
+from .text import tr
+
+
+def _split(
+    orientation: Qt.Orientation, *parts: tuple[QWidget, int], into: QSplitter | None = None
+) -> QSplitter:
+    """Each part comes with its share of any new room."""
+    splitter = into or QSplitter()
+    splitter.setOrientation(orientation)
+    splitter.setChildrenCollapsible(False)
+    for place, (widget, stretch) in enumerate(parts):
+        splitter.addWidget(widget)
+        splitter.setStretchFactor(place, stretch)
+    return splitter
+
+
+def _tabs(name: str, *pages: tuple[QWidget, str]) -> QTabWidget:
+    tabs = QTabWidget()
+    tabs.tabBar().setAccessibleName(name)
+    for page, title in pages:
+        tabs.addTab(page, title)
+    return tabs
+
+
+class Workspace(QSplitter):
+    line_requested = Signal(object)
+
+    def __init__(self, annotator: Annotator, options: Options) -> None:
+        super().__init__()
+        self._options = options
+        self._rank: int | None = None
+        self.log, self.ranks, self.why, self.files = LogPanel(), RanksPanel(), WhyPanel(), FilesPanel()
+        self.known_issue = LatePanel("known_issue", self._make_known_issue)
+        self.stacks = LatePanel("stacks", lambda module: module.StacksPanel())
+        self.compare = LatePanel("compare", lambda module: module.ComparePanel(options))
+        self.differences = LatePanel("differences", lambda module: module.DifferencesPanel())
+        self.annotations = LatePanel("annotations", lambda module: module.AnnotationsPanel(annotator))
+        self.timeline = LatePanel("timeline", lambda module: module.TimelinePanel())
+        self.metrics = LatePanel("metrics", lambda module: module.MetricsPanel())
+        self._by_rank = (self.differences, self.timeline, self.metrics)
+        self._late = (self.known_issue, self.stacks, self.compare, self.annotations, *self._by_rank)
+        self._lay_out()
+        self.why.line_requested.connect(self.line_requested)
+        for late in self._late:
+            late.line_requested.connect(self.line_requested)
+        for late in self._by_rank:
+            late.made.connect(lambda panel: panel.select_rank(self._rank))
+        self.annotations.made.connect(lambda panel: panel.rank_requested.connect(self._choose_rank))
+        self.files.file_chosen.connect(lambda name: self.ranks.choose(Query(files=frozenset({name}))))
+
+    def _make_known_issue(self, module: Any) -> QWidget:
+        panel = module.KnownIssuePanel()
+        panel.note_folders, panel.selected_lines = self._options.note_folders, self.log.selected_line_ids
+        return cast(QWidget, panel)
+
+    def _lay_out(self) -> None:
+        across, down = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
+        self.centre = _tabs(
+            tr("Views"), (self.log, tr("Log")), (self.stacks, tr("Stacks")), (self.compare, tr("Compare"))
+        )
+        self._reasons = _split(down, (self.why, 1), (self.known_issue, 1))
+        self.side = _tabs(
+            tr("Side panel"),
+            (self._reasons, tr("Why")),
+            (self.differences, tr("Differences")),
+            (self.annotations, tr("Annotations")),
+            (self.files, tr("Files")),
+        )
+        self.plots = _split(across, (self.timeline, 1), (self.metrics, 1))
+        upper = _split(across, (self.ranks, 0), (self.centre, 1))
+        left = _split(down, (upper, 1), (self.plots, 0))
+        _split(across, (left, 1), (self.side, 0), into=self)
+        self._splitters = {
+            "whole": self,
+            "left": left,
+            "upper": upper,
+            "plots": self.plots,
+            "reasons": self._reasons,
+        }
+        self.parts: dict[str, QWidget] = {"ranks": self.ranks, "side": self.side, "plots": self.plots}
+        """Those that can be hidden."""
+        self.reset()
+
+    def reset(self) -> None:
+        roomy = self.screen().availableSize().height() > 800
+        sizes = {
+            "whole": [600, 390 if roomy else 330],
+            "left": [300, 190 if roomy else 140],
+            "upper": [230 if roomy else 200, 400],
+            "plots": [1000, 1000],
+            "reasons": [800, 1200],
+        }
+        for name, splitter in self._splitters.items():
+            splitter.setSizes(sizes[name])
+        for part in self.parts.values():
+            part.setHidden(False)
+
+    def save_state(self) -> dict[str, Any]:
+        return {
+            "splitters": {
+                name: bytes(each.saveState().toBase64().data()).decode()
+                for name, each in self._splitters.items()
+            },
+            "hidden": [name for name, part in self.parts.items() if part.isHidden()],
+            "log": self.log.save_state(),
+        }
+
+    def restore_state(self, state: Mapping[str, Any]) -> None:
+        """Whatever is missing or of the wrong type stays as it is."""
+        if isinstance(splitters := state.get("splitters"), dict):
+            for name, splitter in self._splitters.items():
+                splitter.restoreState(QByteArray.fromBase64(str(splitters.get(name)).encode()))
+        if isinstance(hidden := state.get("hidden"), list):
+            for name, part in self.parts.items():
+                part.setHidden(name in hidden)
+        if isinstance(log := state.get("log"), dict):
+            self.log.restore_state(log)
+
+    def show_snapshot(self, snapshot: Snapshot, overruled: Snapshot) -> None:
+        """`overruled` is the same, but for a cause that the user has marked."""
+        for panel in (self.ranks, self.why):
+            panel.show_snapshot(overruled)
+        self.files.show_snapshot(snapshot)
+        for late in self._late:
+            late.show_snapshot(snapshot)
+
+    def show_query(self, query: Query) -> None:
+        self.log.set_base_query(query)
+        self.ranks.show_query(query)
+        rank = next(iter(query.ranks)) if query.ranks and len(query.ranks) == 1 else None
+        if rank != self._rank:
+            self._rank = rank
+            for late in self._by_rank:
+                if late.panel is not None:
+                    late.panel.select_rank(rank)
+
+    def reveal(self, panel: QWidget) -> None:
+        for part in self.parts.values():
+            if part is panel or part.isAncestorOf(panel):
+                part.show()
+        for tabs in (self.centre, self.side):
+            for index in range(tabs.count()):
+                if (page := tabs.widget(index)) is not None and (page is panel or page.isAncestorOf(panel)):
+                    tabs.setCurrentIndex(index)
+
+    def focus(self, panel: QWidget) -> None:
+        """Give the keyboard to the largest part of the panel that takes it."""
+        self.reveal(panel)
+        takers = [
+            widget
+            for widget in (panel, *panel.findChildren(QWidget))
+            if widget.isVisible() and widget.focusPolicy() & Qt.FocusPolicy.TabFocus
+        ]
+        if panel is self.log or not takers:
+            panel.setFocus(Qt.FocusReason.ShortcutFocusReason)
+        else:
+            max(takers, key=lambda widget: widget.width() * widget.height()).setFocus(
+                Qt.FocusReason.ShortcutFocusReason
+            )
+
+    def focus_next(self, step: int) -> None:
+        stops = [self.ranks, self.log, self.stacks, self.compare, self.why, self.known_issue]
+        stops += [self.differences, self.annotations, self.files, self.timeline, self.metrics]
+        shown, now = [stop for stop in stops if stop.isVisible()], QApplication.focusWidget()
+        here = (place for place, stop in enumerate(shown) if now and (stop is now or stop.isAncestorOf(now)))
+        self.focus(shown[(next(here, -1) + step) % len(shown)])
+
+    def show_note(self, note_id: str) -> None:
+        self.reveal(self.known_issue)
+        self.known_issue.get().show_note(note_id)
+
+    def _choose_rank(self, rank: int) -> None:
+        self.ranks.choose(Query(ranks=frozenset({rank})))
