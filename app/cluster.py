@@ -17,6 +17,7 @@ from .options import Options
 from .parsers.excerpt import Excerpt
 from .phrases import Phrase
 from .snapshot import Snapshot
+from .sources.catalog import nothing_to_read
 from .sources.listing import Listing, LogFile
 
 _CONNECT_SECONDS = 10
@@ -48,6 +49,8 @@ def scan_on_cluster(paths: Sequence[str], options: Options) -> Snapshot:
 
 
 def _connect(address: str | None) -> Client:
+    if not address:  # Dask would start a cluster of its own.
+        raise _unusable('""', ValueError(Phrase("the address is empty")))
     try:
         return Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     except (ValueError, TypeError, RuntimeError) as error:
@@ -65,7 +68,7 @@ class _Scan:
         if not workers.disks:
             reason = next(iter(workers.failed.values()), Phrase("no such file or folder"))
             raise InputError(Phrase("{path}, on the Dask workers: {reason}", path=paths[0], reason=reason))
-        self._workers, self._paths, self._encoding = workers, paths, options.encoding
+        self._workers, self._paths, self._options = workers, paths, options
         self._node_local = len(workers.disks) > 1
         self._labels = dict(_label(workers.disks))
         self._gaps: list[str] = []
@@ -86,10 +89,8 @@ class _Scan:
             for names in _batches(sizes, len(disk.workers)):
                 scans.append((disk, partial(tasks.scan, [files[disk][name] for name in names], recipe)))
             if copies := {name: file for name, file in files[disk].items() if name not in sizes}:
-                scans.append((disk, partial(tasks.scan_copies, self._paths, self._encoding, copies, recipe)))
+                scans.append((disk, partial(tasks.scan_copies, self._paths, self._options, copies, recipe)))
         excerpts = self._scan(scans)
-        if not excerpts and self._gaps:
-            raise InputError(self._warnings[-1])
         for disk, each in files.items():
             if missing := [file.name for file in each.values() if file.name not in excerpts]:
                 self._gaps += [self._labels[disk]] if len(missing) == len(each) else missing
@@ -104,7 +105,10 @@ class _Scan:
             gaps=tuple(dict.fromkeys(self._gaps)),
             closed=True,
             roots=tuple(self._paths),
+            runs=next((each.listing.runs for each in found.values() if each.listing.blends_runs), ()),
         )
+        if not excerpts:
+            raise nothing_to_read(listing)
         return tuple(excerpts[file.name] for file in every_file if file.name in excerpts), listing
 
     def _find(self) -> dict[Disk, tasks.Found]:
@@ -117,10 +121,9 @@ class _Scan:
         if workers.hosts_without_logs:
             hosts = ", ".join(workers.hosts_without_logs)
             self._warnings.append(Phrase("Dask workers on {hosts} found no such logs", hosts=hosts))
-        find = partial(tasks.find, self._paths, self._encoding)
-        for disk, each in zip(
-            workers.disks, workers.run([(disk, find) for disk in workers.disks]), strict=True
-        ):
+        find = partial(tasks.find, self._paths, self._options)
+        results = workers.run([(disk, find) for disk in workers.disks])
+        for disk, each in zip(workers.disks, results, strict=True):
             if each is None:
                 self._gaps.append(self._labels[disk])
                 self._note_loss(disk)
@@ -140,13 +143,7 @@ class _Scan:
             excerpts |= {excerpt.file: excerpt for excerpt in scanned.excerpts}
             for name, reason in scanned.unreadable.items():
                 self._gaps.append(name)
-                self._warnings.append(
-                    Phrase(
-                        "{name} cannot be read: {reason}", name=name, reason=reason or Phrase("it is gone")
-                    )
-                )
-        if results and not any(results):
-            raise InputError(self._warnings[-1])
+                self._warnings.append(Phrase("Cannot read {file}: {reason}", file=name, reason=reason))
         return excerpts
 
     def _note_loss(self, disk: Disk) -> None:

@@ -17,6 +17,7 @@ from .index.indexer import Indexer
 from .options import Options
 from .parsers.excerpt import Excerpt, Marker
 from .parsers.formats import FormatSet
+from .phrases import Phrase
 from .sources.catalog import Catalog
 from .sources.listing import Listing, LogFile
 
@@ -77,8 +78,8 @@ def _walk(root: Path) -> Iterator[Path]:
         yield from filter(Path.is_file, (Path(folder, name) for name in sorted(names)))
 
 
-def find(paths: Sequence[str], encoding: str | None) -> Found:
-    with _open(paths, encoding) as catalog:
+def find(paths: Sequence[str], options: Options) -> Found:
+    with _open(paths, options) as catalog:
         listing = catalog.wait()
         sizes = {}
         for file in listing.files:
@@ -94,21 +95,20 @@ def scan(files: Sequence[LogFile], recipe: Recipe) -> Scanned:
         indexer.track(files)
         indexer.poll()
         indexer.read(float("inf"))
-    builders = indexer.builders
-    return Scanned(
-        tuple(
-            Excerpter(builder, recipe.formats, recipe.markers).excerpt(recipe.logs_in_run)
-            for builder in builders.values()
-        ),
-        {name: each.reader.problem or "" for name, each in builders.items() if each.reader.missing},
-    )
+    excerpts, unreadable = [], {}
+    for name, builder in indexer.builders.items():
+        excerpter = Excerpter(builder, recipe.formats, recipe.markers)
+        excerpts.append(excerpter.excerpt(recipe.logs_in_run, builder.snapshot()))
+        if builder.reader.problem or not builder.file.path.exists():
+            unreadable[name] = builder.reader.problem or Phrase("no such file or folder")
+    return Scanned(tuple(excerpts), unreadable)
 
 
 def scan_copies(
-    paths: Sequence[str], encoding: str | None, wanted: dict[str, LogFile], recipe: Recipe
+    paths: Sequence[str], options: Options, wanted: dict[str, LogFile], recipe: Recipe
 ) -> Scanned:
     """Copies last only as long as their catalog, so they are made again. `wanted` is by the name here."""
-    with _open(paths, encoding) as catalog:
+    with _open(paths, options) as catalog:
         files = [
             replace(file, name=wanted[file.name].name, host=wanted[file.name].host)
             for file in catalog.wait().files
@@ -117,6 +117,6 @@ def scan_copies(
         return scan(files, recipe)
 
 
-def _open(paths: Sequence[str], encoding: str | None) -> closing[Catalog]:
+def _open(paths: Sequence[str], options: Options) -> closing[Catalog]:
     present = [str(Path(path).absolute()) for path in paths if Path(path).exists()]
-    return closing(Catalog(present, Options(encoding=encoding)))
+    return closing(Catalog(present, options))

@@ -9,7 +9,7 @@ from functools import partial
 from importlib.metadata import version
 from typing import Any, TypeVar
 
-from distributed import Client, Future, KilledWorker
+from distributed import Client, KilledWorker
 
 from .cluster_tasks import Site, identify
 from .errors import InputError
@@ -61,8 +61,7 @@ class Workers:
         self.hosts_without_logs = sorted({site.host for site in sites if not site.disk})
 
     def _probe(self, workers: list[str] | None = None) -> dict[str, Site | BaseException]:
-        sites: dict[str, Site | BaseException]
-        sites = self._client.run(identify, self._paths, workers=workers, on_error="return")
+        sites = dict(self._client.run(identify, self._paths, workers=workers, on_error="return"))
         ours = version("paddlelogview")
         for worker, site in sites.items():
             if isinstance(site, ImportError) or (isinstance(site, Site) and site.version != ours):
@@ -89,7 +88,7 @@ class Workers:
         while pending:
             for number in [number for number, future in pending.items() if future.done()]:
                 try:
-                    results[number] = pending[number].result(_RESULT_SECONDS)  # type: ignore[no-untyped-call]
+                    results[number] = pending[number].result(_RESULT_SECONDS)
                 except TimeoutError:
                     continue  # Its worker died with the result.
                 except KilledWorker:
@@ -107,12 +106,11 @@ class Workers:
                 time.sleep(_POLL_SECONDS)
         return results
 
-    def _submit(self, disk: Disk, task: Callable[[], object]) -> Future[Any]:
-        future: Future[Any] = self._client.submit(task, workers=disk.workers, pure=False)
-        return future
+    def _submit(self, disk: Disk, task: Callable[[], object]) -> Any:
+        return self._client.submit(task, workers=disk.workers, pure=False)
 
     def _check(self, disks: set[Disk]) -> tuple[set[Disk], set[Disk]]:
-        """Dask moves a dead worker's tasks to the others on its disk, but waits for ever if there are none."""
+        """Dask moves a dead worker's tasks to the others on its disk, but with none left it just waits."""
         revived, lost = set(), set()
         alive = self._client.nthreads().keys()
         for disk in disks:

@@ -1,6 +1,7 @@
 """Open a run once, here or on a cluster, for the commands that do not follow it."""
 
 import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from importlib.util import find_spec
@@ -13,6 +14,8 @@ from .run import Run
 from .snapshot import Snapshot
 from .sources.catalog import is_pipe, nothing_to_read
 from .sources.ssh_addresses import is_address
+
+_PATIENCE_SECONDS = 1.0
 
 cluster_flag = click.option(
     "--cluster", metavar="ADDRESS", help="Scan the files on the workers of this Dask scheduler."
@@ -45,10 +48,11 @@ def open_snapshot(
 
 
 def _preview(run: Run, on_preview: Callable[[Snapshot], None]) -> None:
+    impatient_at = time.monotonic() + _PATIENCE_SECONDS
     for snapshot in run.follow(threading.Event()):
         if not snapshot.listing.fetching:
             return
-        if snapshot.preview and snapshot.listing.previews:
+        if snapshot.listing.previews and time.monotonic() > impatient_at:
             on_preview(snapshot)
             return
 

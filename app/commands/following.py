@@ -18,9 +18,7 @@ def follow_changes(run: Run, on_change: Callable[[Snapshot], None]) -> Snapshot:
     countdown = _Countdown()
     latest: Snapshot | None = None
     try:
-        for snapshot in run.follow(countdown.stop):
-            if snapshot.preview or snapshot.listing.fetching or (latest is None and snapshot.progress < 1):
-                continue
+        for snapshot in run.follow(countdown.stop, preview=False):
             if latest is None or _state(snapshot.verdict) != _state(latest.verdict):
                 countdown.restart(_settling_seconds(snapshot))
                 on_change(snapshot)

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import threading
 from collections.abc import Iterator
 from contextlib import suppress
@@ -44,6 +45,9 @@ def unpack(archive: Path, folder: Path, used_bytes: int, stop: threading.Event) 
                 writer.add(name, member)
     except _LimitReached as limit:
         writer.problem = limit.args[0]
+    if reader.problem and not writer.size:  # An empty log would pass for a quiet one.
+        shutil.rmtree(folder)
+        folder.mkdir()
     top = tops.pop() if len(tops) == 1 else ""
     plain = not _MEANINGFUL_FOLDER.fullmatch(top) and (folder / top).is_dir() and top != ".."
     return Unpacked(folder, writer.size, top if plain else None, writer.problem or reader.problem)

@@ -72,7 +72,7 @@ class Pipe:
             descriptor = (
                 os.dup(0) if self._source == "-" else os.open(self._source, os.O_RDONLY | os.O_NONBLOCK)
             )
-            with open(descriptor, "rb", 0) as pipe, needing_room(), self._path.open("wb") as spool:
+            with os.fdopen(descriptor, "rb", 0) as pipe, needing_room(), self._path.open("wb") as spool:
                 while not self._stop.is_set():
                     if os.name == "posix" and not select.select([pipe], [], [], _WAKE_SECONDS)[0]:
                         continue

@@ -19,7 +19,7 @@ from ..phrases import Phrase
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _LONGEST_NAME_BYTES = 255
 _JANITOR = 'trap "" HUP INT TERM; read -r _; rm -rf -- "$1"'
-"""Its input ends when we do, however we die. A signal handler would miss SIGKILL, and need the main thread."""
+"""Its input ends when we do, however we die. A signal handler needs the main thread, and misses SIGKILL."""
 _UNSTORABLE = re.compile(
     r'[\x00-\x1f\udc80-\udcff\\:*?"<>|]|[. ]$|^(?i:(?=(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)).)'
     if os.name == "nt"

@@ -31,7 +31,9 @@ class Address(NamedTuple):
 
 
 def is_address(text: str) -> bool:
-    return bool(_ADDRESS.match(text)) and not _DRIVE.match(text) and not os.path.lexists(text)
+    if not _ADDRESS.match(text) or _DRIVE.match(text):
+        return False
+    return not os.path.lexists(text.partition("/")[0])
 
 
 def parse_addresses(text: str) -> list[Address]:

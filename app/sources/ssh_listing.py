@@ -32,7 +32,7 @@ class Survey(NamedTuple):
 
 
 def survey(link: Link, root: bytes) -> Survey:
-    """Of a folder, all that is not hidden. Of a file, also its rotations and the launcher's note of its rank."""
+    """Of a folder, all that is not hidden. Of a file, also its rotations and its `envlog`."""
     kind = link.ask(("kind", root)).decode(errors="replace")
     folder, linked = root, set()
     if kind == "folder":

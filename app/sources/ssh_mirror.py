@@ -4,15 +4,12 @@ A copy only ever holds a prefix of its original, so a transfer that is cut off r
 """
 
 import itertools
-import os
-import posixpath
+import re
 import shutil
-import time
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from .reading import is_rotation_of
 from .ssh_link import Link
 from .ssh_listing import Entry
 
@@ -83,13 +80,12 @@ class Mirror:
 
     def _seed(self, copy: Copy) -> None:
         """After copytruncate, most of the new file is here already. The overlap proves it, or not."""
-        name = os.fsdecode(copy.name)
-        for cut in range(len(posixpath.dirname(name)) + 2, len(name)):
-            if is_rotation_of(name, name[:cut]):
-                log = self.copies.get(os.fsencode(name[:cut]))
-                if log and not log.skipped and _OVERLAP_BYTES < log.size <= copy.entry.size:
-                    shutil.copyfile(log.path, copy.path)
-                    copy.size, copy.last_bytes = log.size, log.last_bytes
+        for separator in re.finditer(rb"[._-](?=[^/]*$)", copy.name):
+            log = self.copies.get(copy.name[: separator.start()])
+            if log and not log.skipped and _OVERLAP_BYTES < log.size <= copy.entry.size:
+                shutil.copyfile(log.path, copy.path)
+                copy.size, copy.last_bytes = log.size, log.last_bytes
+                log.synced = copy.entry  # Look at the log again, though it may have regrown to its size.
 
     def _staged_path(self) -> Path:
         return self._staging / str(next(self._numbers))
@@ -122,8 +118,6 @@ class Mirror:
             copy.denied = "Permission denied" in link.errors
             copy.doubted = not copy.denied and not (proven and copy.size >= goal)
             if not copy.doubted and not copy.denied and copy.size >= copy.entry.size:
-                if copy.synced is None:  # An old log must not look like a live one.
-                    os.utime(copy.path, (min(time.time(), copy.entry.modified + 60),) * 2)
                 copy.synced = copy.entry
 
     def _receive(self, link: Link, copy: Copy) -> bool:

@@ -92,6 +92,8 @@ class Syncer:
                 for copy, place in places.items()
             ),
         )
+        for copy in logs if first else ():  # Of several runs in a folder, the newest is opened.
+            os.utime(copy.path, (min(time.time(), copy.entry.modified),) * 2)
         with self.lock:
             self._mirror.publish(
                 {

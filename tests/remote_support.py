@@ -1,0 +1,69 @@
+"""What the tests of pipes, archives, ssh and clusters share."""
+
+import random
+import select
+import subprocess
+import time
+from contextlib import contextmanager
+
+import numpy as np
+
+from support import COMMAND, RECORDED, corpus_cases
+
+FAILURE = (
+    "Traceback (most recent call last):\n"
+    '  File "train.py", line 9, in <module>\n'
+    "    main()\n"
+    "KeyError: 'label'\n"
+)
+
+
+def every_case():
+    """The whole corpus if it is there, and else the runs that are kept with the tests."""
+    return [case / "logs" for case in corpus_cases()] or sorted(RECORDED.glob("*/logs"))
+
+
+def steps(first, last, seed=0):
+    """Lines that are all different, and that compression cannot shrink by much."""
+    noise = random.Random(f"{seed} {first}")
+    return b"".join(
+        b"step %d id %s\n" % (step, noise.randbytes(16).hex().encode()) for step in range(first, last)
+    )
+
+
+def append(path, data):
+    with path.open("ab") as file:
+        file.write(data)
+
+
+def wait_for(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.02)
+    return result
+
+
+def texts(snapshot):
+    """Each log's whole text; a line that is gone from disk is left out."""
+    return {
+        log.name: b"".join(line + b"\n" for line in log.read_lines(np.arange(len(log))) if line is not None)
+        for log in snapshot.logs
+    }
+
+
+@contextmanager
+def started(*arguments, **settings):
+    """The command, running; its pipes are unbuffered, so that `next_line` can wait on them."""
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen([*COMMAND, *map(str, arguments)], bufsize=0, **pipes | settings) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+            process.stderr.read()  # It ends when the scratch folder has been removed.
+
+
+def next_line(pipe, seconds=60):
+    assert select.select([pipe], [], [], seconds)[0], "gave up waiting"
+    return pipe.readline().decode()
