@@ -1,16 +1,16 @@
 """Small runs for the tests of annotations and reports."""
 
-from support import load, write_logs
-
 from paddlelogview.annotations.store import AnnotationStore
 from paddlelogview.report.gathering import draft_report
+from support import load, write_logs
 
 BANNER = "Welcome to the trainer\nUsing configs/mlp.yml\n"
 
 
 def steps(first, last, *, minute=0, rank=0):
     return "".join(
-        f"2025-03-14 09:{minute + step // 60:02}:{step % 60:02},{rank:03} INFO step: {step}, loss: {9 / (step + 1):.4f}\n"
+        f"2025-03-14 09:{minute + step // 60:02}:{step % 60:02},{rank:03} "
+        f"INFO step: {step}, loss: {9 / (step + 1):.4f}\n"
         for step in range(first, last)
     )
 

@@ -38,7 +38,8 @@ _PIECE = re.compile(r"[^\W_]+")
 _MOST_PIECES = 16
 _ANONYMOUS = frozenset(
     "root user users admin ubuntu work paddle aistudio trainer worker train test data shared git "  # noqa: SIM905
-    "localhost none null true false unknown host node master rank python self args os etcd anaconda3 miniconda3".split()
+    "localhost none null true false unknown host node master rank python self args os etcd "
+    "anaconda3 miniconda3".split()
 )
 """These name nobody, and masking them would mask ordinary words."""
 _PUBLIC_SITES = (

@@ -1,6 +1,7 @@
 import shutil
 
 import pytest
+
 from report_samples import BANNER, annotate, annotations_of, steps, traceback, write_run
 from support import write_logs
 

@@ -7,12 +7,12 @@ import sys
 from dataclasses import replace
 
 import pytest
-from report_samples import annotate, annotations_of, traceback, write_run
-from support import ROOT, load
 
 from paddlelogview.annotations.store import AnnotationStore
 from paddlelogview.errors import InputError
 from paddlelogview.folders import data_folder
+from report_samples import annotate, annotations_of, traceback, write_run
+from support import ROOT, load
 
 WRITER = """
 import os, sys

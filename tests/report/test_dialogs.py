@@ -4,8 +4,6 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
-from report_samples import annotate, annotations_of, write_run
-from support import load
 
 from paddlelogview.annotations.model import Annotations
 from paddlelogview.annotations.shelf import Shelf
@@ -16,6 +14,8 @@ from paddlelogview.views.dialogs.annotation import AnnotationDialog
 from paddlelogview.views.dialogs.annotator import Annotator
 from paddlelogview.views.dialogs.export import ExportDialog
 from paddlelogview.views.panels.annotations import AnnotationsPanel
+from report_samples import annotate, annotations_of, write_run
+from support import load
 
 SECRET = "q7Zr-4kLp9-wX2mT8vB"
 PATIENCE = 30_000

@@ -8,8 +8,6 @@ from html.parser import HTMLParser
 
 import pytest
 from markdown_it import MarkdownIt
-from report_samples import BANNER, annotate, report_of, steps, traceback, write_run
-from support import RECORDED, corpus_cases, load, needs_shared, run_command, write_logs
 
 from paddlelogview.annotations.model import Annotations
 from paddlelogview.errors import InputError
@@ -21,6 +19,8 @@ from paddlelogview.report.model import LogLine, Passage
 from paddlelogview.report.redaction import redact_verdict
 from paddlelogview.report.text import render_text
 from paddlelogview.verdict import Evidence
+from report_samples import BANNER, annotate, report_of, steps, traceback, write_run
+from support import RECORDED, corpus_cases, load, needs_shared, run_command, write_logs
 
 RENDERERS = (render_html, render_markdown, render_json)
 SECRET = "q7Zr-4kLp9-wX2mT8vB"

@@ -130,9 +130,7 @@ def test_users_hosts_and_addresses_get_the_same_stand_in_everywhere():
         "MASTER_ADDR=gpu-b2.corp.example; lost GPU-B2 and gpu-a7; mail carol@corp.example\n"
         f"db://dave:{SECRET}@db9.corp.example/x SLURM_NODELIST=cn[01-04]\n"
     )
-    kept = (
-        "127.0.0.1 cuDNN Version: 8.9.2.26 09:00:01 phi::add https://github.com/a /root/x [rank3]: tcp.cc:33"
-    )
+    kept = "127.0.0.1 cuDNN Version: 8.9.2.26 09:00:01 phi::add https://github.com/a /root [rank3]: a.cc:33"
     assert Redactor(identities=True).redact_all(text + kept) == (
         "/home/[user-1]/train.py USER=[user-1] [user-1]_job malice /home/[user-2]\n"
         "[host-1]:311:312 [0] NCCL INFO to [address-1]<80> and [address-2], then [address-1] and [address-3]\n"
