@@ -1,4 +1,4 @@
-"""Measure paddlelogview beside lnav and ripgrep, and print a table. It needs Linux; see docs/performance.md."""
+"""Measure paddlelogview beside lnav and ripgrep, and print a table. See docs/performance.md."""
 
 import argparse
 from pathlib import Path

@@ -1,5 +1,7 @@
 """The numpy steps that every pass over a block of lines is made of."""
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -13,12 +15,12 @@ for _bit in range(16):
     _PAST_LOWEST_BIT[1 << _bit :: 2 << _bit] = _bit + 1
 
 
-def line_starts(data: Bytes) -> Indexes:
-    """Where each line begins, and then the end of the last. `data` ends with a newline."""
-    # numpy finds true values much faster where they are dense, so look at 16 bytes at a time.
-    bits = np.zeros((len(data) + 15) // 16 * 2, np.uint8)
-    for start in range(0, len(data), _CACHE_BYTES):
-        packed = np.packbits(data[start : start + _CACHE_BYTES] == 10, bitorder="little")
+def _past_each(length: int, test: Callable[[int, int], NDArray[np.bool_]]) -> Indexes:
+    """0, and then one more than each position for which `test(start, stop)` is true."""
+    # numpy finds true values much faster where they are dense, so look at 16 positions at a time.
+    bits = np.zeros((length + 15) // 16 * 2, np.uint8)
+    for start in range(0, length, _CACHE_BYTES):
+        packed = np.packbits(test(start, min(length, start + _CACHE_BYTES)), bitorder="little")
         bits[start // 8 :][: len(packed)] = packed
     groups = bits.view("<u2")
     places = (groups != 0).nonzero()[0]
@@ -32,6 +34,30 @@ def line_starts(data: Bytes) -> Indexes:
     if len(rounds) > 2:
         starts.sort(kind="stable")
     return starts
+
+
+def line_starts(data: Bytes) -> Indexes:
+    """Where each line begins, and then the end of the last. `data` ends with a newline."""
+    return _past_each(len(data), lambda start, stop: data[start:stop] == 10)
+
+
+def find_text(data: Bytes, text: bytes, ignore_case: bool) -> Indexes:
+    """Where `text` begins. For a word on every few lines, this beats an engine that reports each match."""
+
+    def equal(values: Bytes, at: int) -> NDArray[np.bool_]:
+        folds = ignore_case and text[at : at + 1].isalpha()
+        same: NDArray[np.bool_] = (values | 32) == text[at] | 32 if folds else values == text[at]
+        return same
+
+    def ends_match(start: int, stop: int) -> NDArray[np.bool_]:
+        return equal(data[start:stop], 0) & equal(data[start + last : stop + last], last)
+
+    last = len(text) - 1
+    found = _past_each(max(0, len(data) - last), ends_match)[1:] - 1
+    for at in range(1, last):
+        if not (same := equal(data[at:].take(found), at)).all():
+            found = found[same]
+    return found
 
 
 def split_heads(buffer: Bytes, starts: Indexes, width: int) -> tuple[Words, Bytes]:

@@ -11,13 +11,14 @@ import regex
 from numpy.typing import NDArray
 
 from ..errors import InputError
-from ..parsers.blocks import Indexes, line_starts
+from ..parsers.blocks import Indexes, find_text, line_starts
 from ..parsers.decoding import decode_line
 from ..parsers.matching import Finder, UnsupportedPattern, make_finder
 from ..phrases import Phrase
 from .log import Log
 
 _SECONDS_FOR_A_LINE = 2.0
+_BYTES_A_HIT_WHEN_DENSE = 1500
 _TOKEN = re.compile(r"(\\.|\[\^?\]?(?:\\.|\[:\w+:\]|[^\]\\])*\]|.)([*+]?)", re.DOTALL)
 _CAN_CROSS_LINES = re.compile(r"\\[sWDnvRxHN0-7]|\[\^|\[:|\(\?[a-z]*s|\n")
 _ONE_CHARACTER = r"(?:[^\n\x80-\xbf][\x80-\xbf]*)"
@@ -62,6 +63,9 @@ class Searcher:
         except (regex.error, RecursionError, OverflowError, ValueError) as error:
             raise InputError(Phrase("Bad regular expression: {reason}", reason=str(error))) from None
         self._must_confirm = bool(_CAN_CROSS_LINES.search(source)) or "$" in source
+        is_plain = not pattern.is_regex or not re.search(r"[\\^$.|?*+()\[\]{}]", source)
+        self._plain_text = pattern.text.encode() if is_plain and self._is_ascii else b""
+        self._ignore_case, self._is_dense = pattern.ignore_case, False
         self._finder: Finder | None = None
         if not self._exact.fullmatch(""):
             with suppress(UnsupportedPattern, UnicodeError):
@@ -90,8 +94,9 @@ class Searcher:
 
     def count(self, block: memoryview, encoding: str | None) -> int:
         """How many lines match. The block ends with a newline."""
+        may_repeat = self._must_confirm or (self._plain_text and self._is_dense)
         offsets = self._scan(block, encoding)
-        if offsets is not None and not (self._must_confirm and len(offsets)):
+        if offsets is not None and not (may_repeat and len(offsets)):
             return len(offsets)
         return len(self._lines(block, line_starts(np.frombuffer(block, np.uint8)), offsets, encoding))
 
@@ -99,7 +104,12 @@ class Searcher:
         """An offset in each line that may match; None if any may."""
         if self._finder is None or not (self._is_ascii or _is_utf8(block, encoding)):
             return None
-        return self._finder.find(block)
+        if self._plain_text and self._is_dense:
+            offsets = find_text(np.frombuffer(block, np.uint8), self._plain_text, self._ignore_case)
+        else:
+            offsets = self._finder.find(block)
+        self._is_dense = len(offsets) * _BYTES_A_HIT_WHEN_DENSE > len(block)
+        return offsets
 
     def _lines(
         self, block: memoryview, starts: Indexes, offsets: Indexes | None, encoding: str | None
@@ -108,9 +118,10 @@ class Searcher:
             lines = np.arange(len(starts) - 1)
         else:
             lines = np.searchsorted(starts, offsets, side="right") - 1
+            lines = np.sort(lines)
+            lines = lines[np.diff(lines, prepend=-1) > 0]
             if not self._must_confirm:
                 return lines
-            lines = np.unique(lines)
         spans = zip(starts[lines].tolist(), starts[lines + 1].tolist(), strict=True)
         texts = (decode_line(bytes(block[start:end]), encoding).rstrip("\r\n") for start, end in spans)
         try:

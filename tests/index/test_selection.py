@@ -10,6 +10,7 @@ from paddlelogview.errors import InputError
 from paddlelogview.index import merge, search
 from paddlelogview.index.search import Cancelled, Pattern, Searcher
 from paddlelogview.index.selection import Query, Selection
+from paddlelogview.options import Options
 from paddlelogview.parsers import matching
 from paddlelogview.parsers.formats import Level
 from paddlelogview.run import Run
@@ -129,9 +130,16 @@ def test_search_agrees_with_re_on_each_line(tmp_path, monkeypatch, engine, ignor
         assert searcher.count(memoryview(data), None) == sum(expected), source
 
 
-def test_chinese_is_found_in_a_gb18030_log(tmp_path):
-    snapshot = load(write_logs(tmp_path, {"train.log": "start\n已加载第 3 个数据分片\n".encode("gb18030")}))
-    assert len(Selection(Query(include=(Pattern("数据"),))).update(snapshot)) == 1
+def test_chinese_is_found_in_utf8_and_gb18030_lines():
+    data = "数据\n".encode() + b"start\n" + "已加载第 3 个数据分片\n".encode("gb18030")
+    assert Searcher(Pattern("数据")).count(memoryview(data), None) == 2
+
+
+@pytest.mark.parametrize(("ignore_case", "count"), [(False, 200), (True, 300)])
+def test_word_on_most_lines_is_counted_once_a_line(ignore_case, count):
+    block = memoryview(b"loss: 1, loss: 2\nLoss: 3\nlots: 4\nx loss:\n" * 100)
+    searcher = Searcher(Pattern("loss:", ignore_case=ignore_case))
+    assert [searcher.count(block, None) for _ in range(2)] == [count, count]
 
 
 def test_bad_expression_is_explained():
@@ -152,7 +160,7 @@ def test_any_cutting_into_blocks_gives_the_same_index(tmp_path_factory, parts):
     folder = write_logs(tmp_path_factory.mktemp("logs"), {"train.log": "start\n" + "".join(parts)})
     views = []
     for block_bytes in (16, 100, 1 << 16):
-        snapshot = load(folder, block_bytes=block_bytes)
+        snapshot = load(folder, options=Options(repair_pastes=False), block_bytes=block_bytes)
         (log,) = snapshot.logs
         writers = [log.writers[number] for number in log.writer_numbers]
         views.append((shown(snapshot), log.times.tolist(), log.levels.tolist(), writers, snapshot.excerpts))
