@@ -1,0 +1,56 @@
+"""Lines that show that training goes on, and the step and loss that they give."""
+
+import re
+from typing import NamedTuple
+
+from ..line import Line
+
+NAN_TEXTS = (
+    "loss: nan", "loss=nan", "loss = nan", "loss nan", "loss:nan", "loss: inf", "loss=inf", "Loss: nan",
+    "Loss nan", ": nan", "= nan", "'nan'", "[nan]", ": NaN", "=NaN", ": NAN", "-nan",
+)  # fmt: skip
+_LOSS = re.compile(
+    r"(?i:loss|(?<![a-z_])cost|损失)\w{0,20}['\"]?(?: ?[:=] ?| )\s{0,8}['\"\[]{0,2}(?:tensor\()?"
+    r"(?:([-+]?(?i:nan|inf(?![a-z])))|[-+]?\d+\.\d)"
+)
+_STEPS = (
+    re.compile(
+        r"(?i:global_step|(?<![a-z_])(?:step|iter|iteration|batch)(?:_id)?)['\"]?[ :=\[]{1,12}(\d{1,12})(?![\d.]*\.\d)"
+    ),
+    re.compile(r"[\[|] *(\d{1,12})/ *\d+[\] ]"),
+)
+_EPOCH = re.compile(r"(?i:epoch|pass)['\"]?[ :=\[]{1,4}(\d{1,9})")
+_RATE = re.compile(r"it/s|s/it|\b(?:ips|eta|ETA|lr|acc|speed)\b")
+_SPEAKER = re.compile(r"\[(?i:rank)[ :=_]{0,2}(\d{1,6})(?:/\d+)?\]")
+_HEAD = 600
+
+
+class Progress(NamedTuple):
+    line: Line
+    epoch: int | None
+    step: int | None
+    nan: bool | None
+    """None if the line gives no loss."""
+
+
+def read_progress(line: Line) -> Progress | None:
+    text = line.message[:_HEAD]
+    losses = (
+        [found[1] for found in _LOSS.finditer(text)]
+        if "oss" in text or "cost" in text or "损" in text
+        else []
+    )
+    if not losses and not _RATE.search(text):
+        return None
+    step = _STEPS[0].search(text) or _STEPS[1].search(text)
+    epoch = _EPOCH.search(text)
+    # A lone `loss_weight: 1.0` is a setting, and so is a line of arguments.
+    if not (step or epoch or (losses and text.count(".") > 1)) or text.startswith("Namespace("):
+        return None
+    return Progress(line, epoch and int(epoch[1]), step and int(step[1]), any(losses) if losses else None)
+
+
+def speaker_of(line: Line) -> int | None:
+    """The rank that a script's own message begins with. In c10's messages that is a group's rank."""
+    found = _SPEAKER.match(line.message) if line.prefix.format != "c10" else None
+    return int(found[1]) if found else None

@@ -1,0 +1,184 @@
+"""Python tracebacks, with their chains and the tracebacks that their messages hold."""
+
+import re
+
+from ..formats import Level
+from ..line import Line
+from ..stacks import Frame
+from .cursor import Cursor, indent_of, is_filler
+from .enforce import HEADING, join_messages, read_enforce, take_message
+from .events import Event, Handling
+from .frames import extend, python_frame
+
+HEADER = re.compile(r"[\s|+]*(?:Original |Exception Group )?Traceback \(most recent call last\)")
+EXCEPTION = re.compile(
+    r"[\s|]*(?:[A-Za-z_]\w{0,60}\.){0,12}(?:\w{0,60}(?:Error|Exception|Interrupt|Exit|NotMet|Timeout|Expired)"
+    r"|StopIteration|Empty|error)(?::|\s*$)"
+)
+_ANY_EXCEPTION = re.compile(r"[\s|]*[A-Za-z_][\w.<>]{0,200}(?::(?: |$)|\s*$)")
+_CHAIN = ("During handling of the above exception", "The above exception was the direct cause")
+_WRAPS = re.compile(
+    r"with message:|Caught \w+ in |following error:|RemoteTraceback|RayTaskError|sub-exception"
+)
+_SPAWNED = re.compile(r"Process (\d{1,6}) terminated with the following error")
+_SURVIVED = re.compile(r"Exception in thread |Process [\w:-]+:\s*$")
+_ENTRY_POINTS = ("<module>", "_run_module_as_main")
+_MOST_LINKS = 50
+
+
+def read_traceback(cursor: Cursor) -> Event:
+    """From the header, or from a frame if the header is lost."""
+    start = cursor.lines[cursor.at]
+    before = cursor.lines[cursor.at - 1] if cursor.at and not start.skipped_before else None
+    event = Event(form="traceback", anchor=start)
+    messages: list[str] = []
+    outermost = None
+    for link in range(_MOST_LINKS):
+        frames = _read_link(cursor, event)
+        if frames and (link == 0 or not _WRAPS.search(messages[-1])):
+            outermost = frames[0]
+        messages.append(event.summary)
+        if spawned := _SPAWNED.search(event.summary):
+            event.local_rank = int(spawned[1])
+        fillers, text = cursor.next_text()
+        if text.startswith(_CHAIN):
+            event.lines += cursor.take(fillers + 1)
+            fillers, text = cursor.next_text()
+        elif not _WRAPS.search(event.summary):
+            break
+        if not HEADER.match(text):
+            break
+        event.lines += cursor.take(fillers)
+    event.summary = event.summary or next(filter(None, reversed(messages)), "")
+    event.earlier = "\n".join(message for message in messages if message and message != event.summary)
+    _judge_handling(event, start, before, outermost)
+    return event
+
+
+def _judge_handling(event: Event, start: Line, before: Line | None, outermost: Frame | None) -> None:
+    from_top = outermost is not None and outermost.symbol in _ENTRY_POINTS
+    handling: Handling = "uncaught" if from_top else "logged"
+    if before is not None and _SURVIVED.match(before.message):
+        handling, event.intro = "thread", before
+        event.lines.insert(0, before)
+    elif before is not None and before.message.strip().startswith("traceback :"):
+        handling = "quoted"
+    elif not EXCEPTION.match(event.summary) and not HEADER.match(start.message):
+        handling = "unsure"
+    elif start.prefix.format:
+        event.intro = start
+    elif before is not None and (
+        not from_top or before.prefix.level >= Level.ERROR or before.number == start.number
+    ):
+        event.intro = before
+    if handling == "logged" and not HEADER.match(start.message):
+        handling = "uncaught"  # Its outer frames are lost.
+    event.handling = handling
+
+
+def _read_link(cursor: Cursor, event: Event) -> list[Frame]:
+    event.summary = ""
+    if HEADER.match(cursor.lines[cursor.at].message):
+        event.lines += cursor.take()
+    elif first := python_frame(cursor.lines[cursor.at]):
+        event.lines += cursor.take()
+        return _finish_link(cursor, event, [first])
+    return _finish_link(cursor, event, [])
+
+
+def _finish_link(cursor: Cursor, event: Event, frames: list[Frame]) -> list[Frame]:
+    line = _read_frames(cursor, event, frames)
+    if frames:
+        event.stacks.insert(0, cursor.folder.fold(frames[::-1], "python"))
+    if line is not None:
+        event.lines += cursor.take()
+        event.anchor = line
+        _read_message(cursor, event, line.message.strip(" \t|"))
+    return frames
+
+
+def _read_frames(cursor: Cursor, event: Event, frames: list[Frame]) -> Line | None:
+    """Adds to `frames`, and returns the exception's line, which it does not take."""
+    logged = bool(event.lines[-1].prefix.format)
+    frame_indent, strays, passed = indent_of(event.lines[-1]), 0, 0
+    while (line := cursor.peek()) is not None and strays < 6:
+        text = line.message
+        if frame := python_frame(line):
+            frames.append(frame)
+            frame_indent, strays, passed = indent_of(line), 0, 0
+        elif HEADER.match(text) or HEADING.match(text) or _SURVIVED.match(text):
+            break
+        elif line.prefix.format and not logged:
+            strays, passed = strays + 1, passed + 1
+            cursor.take()
+            continue
+        elif frames and indent_of(line) > frame_indent:
+            frames[-1] = extend(frames[-1], line)
+        elif EXCEPTION.match(text) or (
+            frames and indent_of(line) < frame_indent and _ends_frames(cursor, line)
+        ):
+            return line
+        elif not is_filler(line):
+            strays += 1
+            if frames:
+                frames[-1] = extend(frames[-1], line)
+        event.lines += cursor.take()
+        passed = 0
+    cursor.at -= passed
+    return None
+
+
+def _ends_frames(cursor: Cursor, line: Line) -> bool:
+    """Whether a line that names no known exception is the message, and not another writer's."""
+    if is_filler(line):
+        return False
+    following = cursor.peek(1)
+    if following is not None and EXCEPTION.match(following.message):
+        return False
+    resumes = (
+        following is not None and (frame := python_frame(following)) and frame.symbol not in _ENTRY_POINTS
+    )
+    return not resumes and (bool(_ANY_EXCEPTION.match(line.message)) or "%|" not in line.message)
+
+
+def _read_message(cursor: Cursor, event: Event, first: str) -> None:
+    if first.endswith(("In user code:", "In transformed code:")):
+        fillers, text = cursor.next_text()
+        if text.startswith('File "'):
+            event.lines += cursor.take(fillers)
+            first = _read_user_code(cursor, event) or first
+    rest = [] if "ChildFailedError" in first[:100] else take_message(cursor, first)
+    event.lines += rest
+    event.summary = join_messages(first, rest)
+    fillers, text = cursor.next_text()
+    if HEADING.match(text) and (event.summary.endswith(":") or "Call Stacks" in text):
+        start = cursor.at
+        between = cursor.take(fillers)
+        block = read_enforce(cursor)
+        if block.signal:
+            cursor.at = start
+            return
+        event.lines += between + block.lines
+        event.stacks += block.stacks
+        if block.summary:
+            event.summary, event.anchor = block.summary, block.anchor
+
+
+def _read_user_code(cursor: Cursor, event: Event) -> str | None:
+    """A static graph's error shows where the operator was built, and then the real message."""
+    frames: list[Frame] = []
+    message = None
+    while (line := cursor.peek()) is not None and not line.prefix.format and not HEADING.match(line.message):
+        if frame := python_frame(line):
+            frames.append(frame)
+        elif EXCEPTION.match(line.message):
+            event.anchor, message = line, line.message.strip()
+        elif frames and not is_filler(line):
+            if len(frames[-1].lines) > 12:
+                break
+            frames[-1] = extend(frames[-1], line)
+        event.lines += cursor.take()
+        if message:
+            break
+    event.stacks.append(cursor.folder.fold(frames[::-1], "python"))
+    return message
