@@ -15,7 +15,7 @@ from .parsers.formats import FormatError, FormatSet, build_format
 from .parsers.incidents.folding import Folder, FrameClass, build_frame_class
 from .parsers.incidents.patterns import Pattern, PatternSet, build_signature, build_statement
 from .parsers.incidents.reading import BLOCK_MARKERS, Reader
-from .parsers.matching import UnsupportedPattern, make_matcher
+from .parsers.matching import UnsupportedPattern, make_finder
 from .phrases import Phrase
 from .resources import RESOURCES
 from .textfiles import read_text
@@ -152,7 +152,7 @@ def _check_pattern(pattern: Pattern, table: Mapping[str, Any]) -> None:
     if not pattern.texts:
         if pattern.compiled.search(""):
             raise FormatError(f"{pattern.id!r} matches every line")
-        make_matcher([Marker(pattern.compiled.pattern, is_regex=True)])
+        make_finder([Marker(pattern.compiled.pattern, is_regex=True)])
     _ = pattern.compiled
     for key, wanted in (("examples", True), ("rejects", False)):
         samples = table.get(key, [])
