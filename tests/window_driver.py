@@ -5,9 +5,25 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMenu
 
+from paddlelogview.resources import RESOURCES
 from paddlelogview.views.text import say
 
 PATIENCE_MS = 30_000
+DEMO = RESOURCES / "demo" / "run"
+FAILURE = ("log/workerlog.2", 45)
+TRACEBACK = 'Traceback (most recent call last):\n  File "train.py", line 9, in main\nValueError: boom\n'
+
+
+def steps(count):
+    return "".join(
+        f"[2026/03/01 10:{step // 60:02}:{step % 60:02}] train INFO: step: {step}, loss: {9 / (step + 1):.4f}\n"
+        for step in range(count)
+    )
+
+
+def append(path, text):
+    with path.open("a") as file:
+        file.write(text)
 
 
 class Driver:

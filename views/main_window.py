@@ -41,7 +41,7 @@ class MainWindow(QMainWindow):
         self._importer = Worker(self)
         self.notifier = Notifier(self)
         self.setAcceptDrops(True)
-        self.resize(self.screen().availableSize().boundedTo(QSize(1440, 900)))
+        self.resize((self.screen().availableSize() - QSize(0, 30)).boundedTo(QSize(1440, 900)))
         self.restoreGeometry(QByteArray.fromBase64(str(preferences.habits.layout.get("geometry")).encode()))
         self._build()
         preferences.changed.connect(self._show_preferences)

@@ -135,8 +135,8 @@ class RunCommands(QObject):
         view, verdict = self._view, self._view.snapshot.verdict
         self.original.setEnabled(any(file.original for file in view.snapshot.listing.files))
         self.clear_cause.setEnabled(view.annotator.annotations.cause is not None)
-        self.earlier.setEnabled(verdict.attempt > 1)
-        self.later.setEnabled(verdict.attempt < verdict.attempts)
+        self.earlier.setEnabled(verdict.attempt > 1 and not view.session.stopped)
+        self.later.setEnabled(verdict.attempt < verdict.attempts and not view.session.stopped)
         self.beside.setChecked(bool(view.log.side_by_side_ranks))
         for name, toggle in self._toggles.items():
             toggle.setChecked(not self._space.parts[name].isHidden())

@@ -3,7 +3,8 @@
 import threading
 import time
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from queue import SimpleQueue
+from typing import TYPE_CHECKING, Literal
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -30,7 +31,8 @@ class Session(QObject):
         self.target, self.options = target, options
         self.snapshot: Snapshot | None = None
         self.run: Run | None = None
-        self._stop, self._closed = threading.Event(), threading.Event()
+        self._stop = threading.Event()
+        self._wishes: SimpleQueue[Literal["judge", "close"]] = SimpleQueue()
         self._lock = threading.Lock()
         self._newest: Snapshot | None = None
         self._next_at = 0.0
@@ -47,6 +49,7 @@ class Session(QObject):
         self.options = replace(self.options, attempt=attempt)
         if self.run is not None:
             self.run.judge_attempt(attempt)
+            self._wishes.put("judge")
 
     def stop_reading(self) -> None:
         """What has been read stays readable."""
@@ -56,19 +59,24 @@ class Session(QObject):
         self._worker.cancel()
         self._pause.stop()
         self._stop.set()
-        self._closed.set()
+        self._wishes.put("close")
 
     def _follow(self, task: Task) -> None:
         from ..run import Run
 
         with self.target.provide() as paths, Run(paths, self.options) as self.run:
             for snapshot in self.run.follow(self._stop):
-                with self._lock:
-                    waiting, self._newest = self._newest, snapshot
-                if waiting is None:
-                    task.post(self._schedule)
+                self._offer(task, snapshot)
             # A pipe or an archive has ended, but its lines are still read from the run's scratch files.
-            self._closed.wait()
+            while self._wishes.get() == "judge":
+                if not self.stopped:
+                    self._offer(task, self.run.load())
+
+    def _offer(self, task: Task, snapshot: "Snapshot") -> None:
+        with self._lock:
+            waiting, self._newest = self._newest, snapshot
+        if waiting is None:
+            task.post(self._schedule)
 
     def _schedule(self) -> None:
         self._pause.start(max(0, round((self._next_at - time.monotonic()) * 1000)))

@@ -77,6 +77,7 @@ class Toolbar(QFrame):
             )
             self.attempts.setCurrentIndex(verdict.attempt - 1)
             self.attempts.setVisible(verdict.attempts > 1)
+        self.attempts.setEnabled(not stopped)
         live = snapshot.live and not (stopped or verdict.finished or snapshot.listing.closed)
         if live:
             word, tip = tr("● Live"), tr("The logs are growing.")

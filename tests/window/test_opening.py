@@ -1,0 +1,175 @@
+"""Every way into a run, and what the window says about it."""
+
+import shutil
+
+import pytest
+from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QFileDialog, QInputDialog, QLineEdit, QPushButton
+
+from paddlelogview.resources import RESOURCES
+from paddlelogview.views.dialogs.original import OriginalDialog
+from support import RECORDED, write_logs
+from window_driver import DEMO, FAILURE, steps
+
+
+def page_button(app, text):
+    return next(each for each in app.window.page.findChildren(QPushButton) if text in each.text())
+
+
+def test_opens_on_the_first_failure_with_no_click(start):
+    app = start(DEMO)
+    app.until(lambda: app.current_line() == FAILURE)
+    assert app.selected() == ["Rank 2"]
+    assert app.window.windowTitle().startswith(app.view.snapshot.verdict.headline)
+    assert "In operator matmul" in app.view.banner.summary.toPlainText()
+    page = app.until(lambda: app.view.workspace.known_issue.panel).page
+    app.until(lambda: app.view.snapshot.notes[0].note.title("en") in page.toPlainText())
+
+
+def test_the_demo_goes_from_live_to_its_verdict_and_cleans_up(start):
+    app, told = start(), []
+    app.window.notifier.notified.connect(lambda *notice: told.append(notice))
+    app.click(page_button(app, "Run the demo"))
+    app.until(lambda: app.view and app.view.toolbar.state.text() == "● Live")
+    assert app.view.snapshot.verdict.outcome == "ok"
+    app.until(lambda: app.current_line() == FAILURE)
+    recorded = sum(path.stat().st_size for path in (RESOURCES / "demo" / "run").rglob("*") if path.is_file())
+    app.until(lambda: sum(log.size for log in app.view.snapshot.logs) == recorded)
+    assert [(title, text[:6]) for title, text in told] == [("Demo", "Rank 2")]
+    path = app.view.snapshot.logs[0].file.path
+    app.press("Ctrl+W")
+    app.until(lambda: not path.exists())
+
+
+def test_a_missing_path_is_named_and_the_ways_to_open_stay(start, tmp_path):
+    app = start(tmp_path / "<b>gone", wait=False)
+    app.until(lambda: app.window.session is None)
+    assert "<b>gone: no such file or folder" in app.window.page.error.text()
+    assert page_button(app, "Open a folder").isVisible()
+
+
+def test_an_empty_folder_is_not_called_healthy_and_fills_by_itself(start, tmp_path):
+    app = start(tmp_path)
+    assert app.view.banner.title == "Waiting for the first log lines"
+    write_logs(tmp_path, {"workerlog.0": steps(3)})
+    app.row("Rank 0")
+    assert app.view.banner.property("look") == "success"
+
+
+def test_a_folder_is_chosen_in_a_dialog(start):
+    app = start()
+    app.press("Ctrl+O")
+    name = app.dialog(QFileDialog).findChild(QLineEdit)
+    QTest.keyClicks(name, str(DEMO))
+    QTest.keyClick(name, Qt.Key.Key_Return)
+    app.wait_until_read()
+    assert app.window.session.target.paths == (str(DEMO),)
+
+
+def test_the_address_dialog_takes_quoted_paths(start, tmp_path):
+    write_logs(tmp_path, {"a b/workerlog.0": steps(3)})
+    app = start()
+    app.press("Ctrl+K")
+    text = app.dialog(QInputDialog).findChild(QLineEdit)
+    QTest.keyClicks(text, f'"{tmp_path / "a b"}"')
+    QTest.keyClick(text, Qt.Key.Key_Return)
+    app.wait_until_read()
+    assert "Rank 0" in app.names()
+
+
+def test_a_dropped_folder_is_opened_and_never_moved(start):
+    app, data = start(), QMimeData()
+    data.setUrls([QUrl.fromLocalFile(str(DEMO))])
+    offer = Qt.DropAction.MoveAction | Qt.DropAction.CopyAction
+    for kind in (QDragEnterEvent, QDropEvent):
+        event = kind(QPoint(9, 90), offer, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ShiftModifier)
+        QApplication.sendEvent(app.window, event)
+        assert event.isAccepted()
+        assert event.dropAction() == Qt.DropAction.CopyAction
+    app.until(lambda: app.view and app.current_line() == FAILURE)
+
+
+def test_a_damaged_paste_is_repaired_and_its_original_is_one_key_away(start):
+    damaged = (DEMO / FAILURE[0]).read_text().replace("\n", " ")
+    QApplication.clipboard().setText(damaged)
+    app = start()
+    app.press("Ctrl+V")
+    app.wait_until_read()
+    assert "In operator matmul" in app.view.banner.summary.toPlainText()
+    assert "repaired" in app.view.notices.label.text()
+    assert app.view.notices.offer.isVisible()
+    app.press("O")
+    tabs = app.dialog(OriginalDialog).tabs
+    assert app.until(tabs.currentWidget).toPlainText() == damaged
+    app.click(app.view.notices.close_button)
+    assert not any("repaired" in notice.text for notice in app.view.notices.notices)
+    assert not app.window.preferences.habits.recent
+
+
+def test_an_empty_clipboard_says_so_and_keeps_the_run(start):
+    app = start(DEMO)
+    QApplication.clipboard().clear()
+    app.press("Ctrl+V")
+    assert "clipboard" in app.window.status.currentMessage()
+    assert app.view is not None
+
+
+def test_the_encoding_can_be_overridden(start, tmp_path):
+    trace = 'Traceback (most recent call last):\n  File "a.py", line 1, in f\nValueError: 資料錯誤\n'
+    app = start(write_logs(tmp_path, {"workerlog.0": trace.encode("big5")}))
+    assert "資料錯誤" not in app.view.banner.summary.toPlainText()
+    app.pick("File", "Encoding", "Big5")
+    app.until(lambda: app.view and "資料錯誤" in app.view.banner.summary.toPlainText())
+
+
+def test_skipped_files_are_listed_with_their_reasons(start, tmp_path):
+    app = start(write_logs(tmp_path, {"workerlog.0": steps(3), "model.pdparams": b"\x80\x04\0\0"}))
+    app.press("Ctrl+7")
+    files = app.view.workspace.files
+    assert files.isVisible()
+    assert files.topLevelItem(0).child(0).text(0) == "model.pdparams: a checkpoint"
+    app.click(files.viewport(), files.visualItemRect(files.topLevelItem(1).child(0)).center())
+    assert app.view.log.base_query.files == {"workerlog.0"}
+
+
+def test_several_runs_stay_on_offer(start, tmp_path):
+    for name in ("paddle-segv", "paddle-ok-scary-text"):
+        shutil.copytree(RECORDED / name / "logs", tmp_path / name)
+    app, outcomes = start(tmp_path), set()
+    for _ in range(2):
+        view = app.view
+        assert view.toolbar.runs.isVisible()
+        QTest.keyClick(
+            view.toolbar.runs, Qt.Key.Key_Up if view.toolbar.runs.currentIndex() > 0 else Qt.Key.Key_Down
+        )
+        assert app.view is not view
+        app.wait_until_read()
+        outcomes.add(app.view.snapshot.verdict.outcome)
+    assert outcomes == {"ok", "failed"}
+
+
+@pytest.mark.parametrize(("by_key", "archived"), [(True, False), (False, True)])
+def test_an_earlier_attempt_is_reached_and_left(start, tmp_path, by_key, archived):
+    logs = RECORDED / "paddle-rerun-failed-then-ok" / "logs"
+    app = start(shutil.make_archive(tmp_path / "logs", "zip", logs) if archived else logs)
+    chooser = app.view.toolbar.attempts
+    assert (chooser.currentText(), app.view.banner.property("look")) == ("Attempt 2 of 2", "success")
+    app.click_row("Rank 0")
+    app.press("Alt+Left") if by_key else QTest.keyClick(chooser, Qt.Key.Key_Up)
+    failure = app.until(lambda: app.view.snapshot.verdict.first_failure)
+    app.until(lambda: app.current_line() == (failure.file, failure.line))
+    app.press("Alt+Right") if by_key else QTest.keyClick(chooser, Qt.Key.Key_Down)
+    app.until(lambda: app.view.banner.property("look") == "success")
+
+
+def test_reading_can_be_stopped_and_taken_up_again(start, tmp_path):
+    app = start(write_logs(tmp_path, {"workerlog.0": steps(3)}))
+    app.pick("File", "Stop reading")
+    assert app.view.toolbar.state.text() == "Not following"
+    assert app.view.snapshot.read([0])[0] == steps(1).strip().encode()
+    write_logs(tmp_path, {"workerlog.1": steps(3)})
+    app.click(app.view.notices.offer)
+    app.wait_until_read()
+    app.row("Rank 1")
