@@ -61,9 +61,10 @@ class _KnownSecrets:
             yield from self._clipped_at(text, start)
 
     def _clipped_at(self, text: str, start: int) -> Iterator[Found]:
-        window = text[start : start + _LONGEST_KNOWN]
+        """The start of a secret, cut off by an ellipsis or by the end of a line."""
+        window = text[start : start + _LONGEST_KNOWN].partition("\n")[0]
         head, ellipsis, _ = window.replace("...", "…").partition("…")
-        if ellipsis:
+        if ellipsis or not head.isalpha():
             if len(self._sorted) != len(self._labels):
                 self._sorted = sorted(self._labels)
             place = bisect_left(self._sorted, head)

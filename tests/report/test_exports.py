@@ -59,7 +59,7 @@ def hostile(tmp_path):
 
 
 def test_html_has_every_part_and_its_links_lead_somewhere():
-    report = report_of(RECORDED / "paddle-segv" / "logs")
+    report = report_of(RECORDED / "paddle-nan-spreads" / "logs")
     html = render_html(report)
     page = Page(html)
     assert re.findall(r"<h2>([\w ]*\w)", html) == [

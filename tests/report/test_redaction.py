@@ -95,8 +95,8 @@ def test_awkward_secrets(text, masked):
 def test_a_known_value_is_masked_wherever_it_appears_even_encoded_or_clipped():
     redactor = Redactor()
     redactor.learn([f"HF_TOKEN={SECRET}", "DB_PASSWORD=swordfish", "URL=db://u:p%40ssw0rd@host/"])
-    text = f"refused /cache/{SECRET}x, {SECRET[:9]}… swordfish, swordfishes, p@ssw0rd"
-    assert redactor.redact(text) == f"refused /cache/{MASK}x, {MASK}… {MASK}, swordfishes, {MASK}"
+    text = f"refused /cache/{SECRET}x, {SECRET[:9]}… swordfish, swordfishes, p@ssw0rd {SECRET[:7]}"
+    assert redactor.redact(text) == f"refused /cache/{MASK}x, {MASK}… {MASK}, swordfishes, {MASK} {MASK}"
 
 
 def test_a_verdict_keeps_its_phrases_unless_they_hold_a_secret():
