@@ -100,6 +100,7 @@ def install(extra: str = "") -> None:
         print("Installing into .venv ...", flush=True)
         run(program("python"), "-m", "pip", "install", "-q", "-e", f".[{extra}]" if extra else ".")
         done.touch()
+    run(program("python"), "-m", "compileall", "-q", *SOURCE_FOLDERS)
 
 
 def demo(arguments: list[str]) -> None:

@@ -1,6 +1,7 @@
 """Measure paddlelogview beside lnav and ripgrep, and print a table. See docs/performance.md."""
 
 import argparse
+import compileall
 from pathlib import Path
 
 import live
@@ -29,6 +30,9 @@ def main() -> None:
     parser.add_argument("--only", nargs="+", choices=SECTIONS, default=list(SECTIONS))
     arguments = parser.parse_args()
     arguments.work.mkdir(parents=True, exist_ok=True)
+    # As an install does. Where PYTHONDONTWRITEBYTECODE is set, a checkout would compile at every start.
+    for folder in ("app", "parsers", "views"):
+        compileall.compile_dir(Path(__file__).resolve().parents[1] / folder, quiet=1)
     print("| What | Figure | Target | |\n|---|---|---|---|", flush=True)
     for name in arguments.only:
         SECTIONS[name](Inputs(arguments.work, arguments.shared), arguments.rounds, arguments.lnav)

@@ -77,11 +77,11 @@ class LinePrinter:
             if _is_utf8(data):
                 self._output.write(data)
                 return 0
+        lines = []
         for line_id, raw in zip(line_ids.tolist(), texts, strict=True):
             encoding = snapshot.logs[split_id(line_id)[0]].file.encoding
             text = None if raw is None else folds.get(line_id, to_utf8(raw, encoding))
             if text is not None:
-                self._output.write(
-                    b"%s%s\n" % (_label(snapshot.identify(line_id)) if self._label else b"", text)
-                )
+                lines += (_label(snapshot.identify(line_id)) if self._label else b"", text, b"\n")
+        self._output.write(b"".join(lines))
         return gone

@@ -13,15 +13,13 @@ from numpy.typing import NDArray
 from ..errors import InputError
 from ..parsers.blocks import Indexes, find_text, line_starts
 from ..parsers.decoding import decode_line
+from ..parsers.expressions import for_blocks
 from ..parsers.matching import Finder, UnsupportedPattern, make_finder
 from ..phrases import Phrase
 from .log import Log
 
 _SECONDS_FOR_A_LINE = 2.0
 _BYTES_A_HIT_WHEN_DENSE = 1500
-_TOKEN = re.compile(r"(\\.|\[\^?\]?(?:\\.|\[:\w+:\]|[^\]\\])*\]|.)([*+]?)", re.DOTALL)
-_CAN_CROSS_LINES = re.compile(r"\\[sWDnvRxHN0-7]|\[\^|\[:|\(\?[a-z]*s|\n")
-_ONE_CHARACTER = r"(?:[^\n\x80-\xbf][\x80-\xbf]*)"
 
 
 class Cancelled(Exception):
@@ -32,23 +30,6 @@ class Pattern(NamedTuple):
     text: str
     is_regex: bool = False
     ignore_case: bool = False
-
-
-def _for_bytes(source: str, ignore_case: bool) -> str:
-    """Rewrite an expression on text as one on the UTF-8 bytes of a block, with one match a line."""
-    tokens = []
-    for token, repeat in _TOKEN.findall(source):
-        if token in (r"\A", r"\Z", r"\z") or (not token.isascii() and token.startswith("[")):
-            raise UnsupportedPattern(token)
-        if not token.isascii():
-            cases = {token[-1], token[-1].lower(), token[-1].upper()} if ignore_case else {token[-1]}
-            token = f"(?:{'|'.join(sorted(cases))})"
-        if not repeat and (token in (".", r"\S", r"\W", r"\D") or token.startswith("[^")):
-            token = _ONE_CHARACTER if token == "." else rf"(?:{token}[\x80-\xbf]*)"
-        tokens += (r"\r?$" if token == "$" else token, repeat)
-    if not source.isascii() and re.search(r"\\[wWbB]", source):
-        raise UnsupportedPattern(source)
-    return "".join(tokens) if r"\r?$" in tokens else rf"(?:{''.join(tokens)})[^\n]*$"
 
 
 class Searcher:
@@ -62,16 +43,15 @@ class Searcher:
             self._exact = regex.compile(source, flags)
         except (regex.error, RecursionError, OverflowError, ValueError) as error:
             raise InputError(Phrase("Bad regular expression: {reason}", reason=str(error))) from None
-        self._must_confirm = bool(_CAN_CROSS_LINES.search(source)) or "$" in source
+        self._must_confirm = self._may_repeat = False
         is_plain = not pattern.is_regex or not re.search(r"[\\^$.|?*+()\[\]{}]", source)
         self._plain_text = pattern.text.encode() if is_plain and self._is_ascii else b""
         self._ignore_case, self._is_dense = pattern.ignore_case, False
         self._finder: Finder | None = None
         if not self._exact.fullmatch(""):
             with suppress(UnsupportedPattern, UnicodeError):
-                self._finder = make_finder(
-                    _for_bytes(source, pattern.ignore_case).encode(), pattern.ignore_case
-                )
+                expression, self._must_confirm, self._may_repeat = for_blocks(source, pattern.ignore_case)
+                self._finder = make_finder(expression, pattern.ignore_case)
 
     def spans(self, text: str) -> list[tuple[int, int]]:
         """Where to highlight. Gives up quickly, so the window's thread may call it."""
@@ -94,7 +74,7 @@ class Searcher:
 
     def count(self, block: memoryview, encoding: str | None) -> int:
         """How many lines match. The block ends with a newline."""
-        may_repeat = self._must_confirm or (self._plain_text and self._is_dense)
+        may_repeat = self._may_repeat or (self._plain_text and self._is_dense)
         offsets = self._scan(block, encoding)
         if offsets is not None and not (may_repeat and len(offsets)):
             return len(offsets)

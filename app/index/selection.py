@@ -109,7 +109,11 @@ class _Filter:
         for number in log.writer_counts:
             tag, tid = log.writers[number]
             admitted[number] = self._query.admits(self._snapshot.diagnosis.identify(log.name, tag, tid), tid)
-        mask: NDArray[np.bool_] = admitted[log.writer_numbers[start:stop]]
+        verdicts = {bool(admitted[number]) for number in log.writer_counts}
+        if len(verdicts) == 1:
+            mask = np.ones(stop - start, np.bool_) if verdicts.pop() else np.zeros(stop - start, np.bool_)
+        else:
+            mask = admitted[log.writer_numbers[start:stop]]
         if self._query.tids is None:
             # A stack on a shared console has no prefix; only its incident knows whose it is.
             for incident in self._incidents[log.name]:

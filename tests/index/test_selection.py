@@ -97,6 +97,7 @@ def test_cancelled_selection_starts_again(two_ranks):
 
 LINES = ["loss: 1.5", "", "a b", "a", "b a\r", "a中b", "已加载第 3 个", "LOSS: nan", "École", "aa", "x\ty"]
 EXPRESSIONS = [
+    *(r"a[\s,]b", r"a\Wb", r"a\D+a", "a[^]x]b", "a[^-x]b", r"a\nb", r"a\x20b", "(?s)a.b", r"\S\s$"),
     *(
         "a",
         r"a\sb",
