@@ -66,7 +66,7 @@ def _apply(style: Style, parameters: str) -> Style:
 def split_styles(text: str) -> tuple[str, list[Span]]:
     """The text without its escape sequences, and the parts of it that they style."""
     if "\x1b" not in text:
-        return text, []
+        return strip_escapes(text), []
     pieces: list[str] = []
     spans: list[Span] = []
     style, length = PLAIN, 0

@@ -98,8 +98,11 @@ class RowMaker:
         rows = [row for pair in record.stacks for row in self._stack(anchor, record, *pair, rest)]
         rows += [row for line_id in rest for row in self._line(anchor, line_id)]
         rows.sort(key=lambda row: row.place)
+        linked = {row.note_id for row in rows if row.is_open is None}
         for row in rows:
             row.role = record.incident.role
+            if row.is_open is not None and row.note_id in linked:
+                row.note_id = None
         rows[0].starts_group = True
         return rows
 

@@ -29,14 +29,16 @@ class Scroller:
         self.top: Top = (0, 0)
         self.height = 1
         """In whole strips."""
-        self.wrap_columns: int | None = None
+        self.columns = 80
+        self.wraps = False
 
     @property
     def rows(self) -> Sequence[Row]:
         return self.page.rows if self.page else ()
 
     def breaks(self, row: Row) -> Sequence[int]:
-        return (0,) if self.wrap_columns is None else row.text.cells.breaks(self.wrap_columns)
+        """The first failure's summary is always wrapped, so that all of it shows."""
+        return row.text.cells.breaks(self.columns) if self.wraps or row.is_summary else (0,)
 
     def strips(self) -> Iterator[Strip]:
         """Those on screen, and one more that may be partly so."""

@@ -33,7 +33,7 @@ def test_colour_codes(codes, style):
     [
         (b"[1,2]<stdout>:\r 1%\r 99%\r\x1b[K", "[1,2]<stdout>: 99%", " 99%"),
         (b"crlf\r", "crlf", "crlf"),
-        (b"\0\0bell\x07", "bell␇", "bell␇"),
+        (b"\0\0back\x08", "back␈", "back␈"),
         (b"bad \xff", "bad \ufffd", "bad \ufffd"),
     ],
 )

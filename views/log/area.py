@@ -20,7 +20,7 @@ from .painting import StripPainter
 from .scroll_bar import MarkedScrollBar
 from .selection import TextSelection
 
-_MARGIN_ROWS = 60
+_MARGIN_ROWS = 50
 _MOST_BAR_STEPS = 1 << 30
 _Action = QAbstractSlider.SliderAction
 
@@ -52,7 +52,7 @@ class LogArea(QAbstractScrollArea):
         self._opened: dict[RowKey, bool] = {}
         self._pager, self._worker = Pager(say), Worker(self)
         self._jump: Jump | None = None
-        self._stale = self._syncing = self._wrap = False
+        self._stale = self._syncing = False
         self._owed = 0
         self._wheel = [0.0, 0.0]
         self._bar_scale = 1.0
@@ -89,7 +89,7 @@ class LogArea(QAbstractScrollArea):
             self._request()
 
     def set_display(self, wrap: bool, zoom: int) -> None:
-        self._wrap = wrap
+        self.scroller.wraps = wrap
         self.grid.set_zoom(zoom)
         self._fit()
 
@@ -140,7 +140,8 @@ class LogArea(QAbstractScrollArea):
         aim = jump.aim if jump else END if self.following else START
         if jump is None and not self.following and self.page is not None and anchor is not None:
             aim = AtPlace(anchor[0].place, self.page.sheet.snapshot)
-        count = self.scroller.height + (2 if self.following else self.scroller.height + 2 * _MARGIN_ROWS)
+        # After a jump a screenful comes first, and the margins follow.
+        count = self.scroller.height + (2 if self.following or jump else 2 * _MARGIN_ROWS)
         pager, sheet, look = self._pager, self.sheet, replace(self.look, opened=dict(self._opened))
         self._worker.submit(
             lambda task: pager.page(sheet, look, aim, count, task.cancel),
@@ -210,7 +211,7 @@ class LogArea(QAbstractScrollArea):
     def _show_character(self, page: Page, row: Row) -> None:
         self._sync_bars()
         column, grid = row.text.cells.column_of(page.focus_character), self.grid
-        if not self._wrap:
+        if len(self.scroller.breaks(row)) == 1:
             if not grid.first_column <= column < grid.first_column + grid.columns - 10:
                 self.horizontalScrollBar().setValue(
                     0 if column < grid.columns - 10 else column - grid.columns // 2
@@ -224,7 +225,7 @@ class LogArea(QAbstractScrollArea):
     def _measure(self) -> None:
         self.grid.width = self.viewport().width()
         self.scroller.height = max(1, self.viewport().height() // self.grid.line_height)
-        self.scroller.wrap_columns = self.grid.columns if self._wrap else None
+        self.scroller.columns = self.grid.columns
 
     def _fit(self) -> None:
         self._measure()
@@ -259,9 +260,9 @@ class LogArea(QAbstractScrollArea):
             self.bar.setSingleStep(max(1, round(scale)))
             self.bar.setValue(round(scale * at))
         widths = (row.text.cells.width + 24 * bool(row.bytes_cut or row.note_id) for row in page.rows)
-        spare = 0 if self._wrap else max(0, max(widths, default=0) + 1 - self.grid.columns)
+        spare = 0 if self.scroller.wraps else max(0, max(widths, default=0) + 1 - self.grid.columns)
         sideways = self.horizontalScrollBar()
-        sideways.setRange(0, spare if self._wrap or not sideways.isSliderDown() else sideways.maximum())
+        sideways.setRange(0, spare)
         sideways.setPageStep(self.grid.columns)
         sideways.setSingleStep(4)
         self._syncing = False

@@ -17,6 +17,7 @@ MARK_WIDTH = 14
 _FOLD_WIDTH = 20
 _WIDEST_ORIGIN = 16
 _BADGE_PADDING = 6
+_ROOM_TO_SPARE = 120
 
 BadgeKind = Literal["note", "failure", "hits", "more"]
 
@@ -111,7 +112,7 @@ class Layout:
         """They follow the text, but stay on screen however long it is."""
         row = strip.row
         labels: list[tuple[BadgeKind, str]] = []
-        if row.is_failure and strip.is_last:
+        if row.is_failure and strip.is_last and self.width - self.x_of(strip, strip.end) > _ROOM_TO_SPARE:
             labels.append(("failure", tr("first failure")))
         if row.note_id and strip.is_last:
             labels.append(("note", tr("[note]")))

@@ -60,10 +60,7 @@ def _styled(row: Row, start: int, end: int) -> Iterator[tuple[int, int, Style]]:
         else:
             stop, style = min(end, span.start if span else end), usual
             if start < text.message_start:
-                stop, style = (
-                    min(stop, text.message_start),
-                    Style(usual.ink if row.level > Level.INFO else "muted"),
-                )
+                stop, style = min(stop, text.message_start), Style("muted")
         yield start, stop, style
         start = stop
 

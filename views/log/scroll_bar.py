@@ -22,6 +22,8 @@ class MarkedScrollBar(QScrollBar):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        if not self.maximum():
+            return
         super().paintEvent(event)
         option = QStyleOptionSlider()
         self.initStyleOption(option)

@@ -14,7 +14,7 @@ def chips(desk):
 
 
 def tagged(host, rank, pid, tid, second, message, level="I"):
-    return f"[{host}:{pid}] [rank{rank}]: " + glog(second, message, level, tid)
+    return f"[1,{rank}][{host}:{pid}]<stdout>: " + glog(second, message, level, tid)
 
 
 @pytest.mark.parametrize(
