@@ -1,18 +1,16 @@
 """Where in a run a rule holds."""
 
 import re
-from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from ..diagnosis.model import Identity
-from ..parsers.line import Line
 from ..parsers.stacks import Frame
 from ..phrases import Phrase
 from ..verdict import NoteRole
 from .model import Reason, Rule
+from .output import Output, Printed
 from .patterns import TextIndex, find_frames, frame_names
 from .scenes import Bearing, Scene, Stage
 from .versions import PRODUCTS, Version, find_versions, in_range
@@ -31,18 +29,7 @@ class Hit(NamedTuple):
     said: tuple[tuple[str, str, int], ...] = ()
     """Each text pattern that was found, with its file and line."""
     frames: tuple[Frame, ...] = ()
-    context: tuple[str, str, int] | None = None
-
-
-class _Placed(NamedTuple):
-    number: int
-    file: str
-    identity: Identity
-    pattern: str
-
-
-def _may_be_same(one: Identity, other: Identity) -> bool:
-    return all(a is None or b is None or a == b for a, b in ((one.rank, other.rank), (one.pid, other.pid)))
+    context: Printed | None = None
 
 
 class Matcher:
@@ -64,14 +51,14 @@ class Matcher:
                 self._stacks.setdefault(key, []).append((scene, frames))
         self._texts = TextIndex(self._scenes_by_text)
         self._frame_words = {key: " ".join(" ".join(frame) for frame in set(key)) for key in self._stacks}
-        self._placed: dict[tuple[str, ...], dict[int | str, list[_Placed]]] = {}
+        self._output = Output(stage)
 
     def find(self, rule: Rule, role: NoteRole) -> list[Hit]:
         if not self._suits_verdict(rule, role):
             return []
         last = {"cause": Bearing.UNATTRIBUTED, "victim": Bearing.CONSEQUENCE, "harmless": Bearing.OUTLIVED}
         # A rule that names the outcome explains the whole run, even from a rank that was only stopped.
-        limit = Bearing.CONSEQUENCE if rule.outcome else last[role]
+        limit = max(last[role], Bearing.CONSEQUENCE) if rule.outcome else last[role]
         candidates = (hit for hit in self._candidates(rule, limit) if hit.scene.bearing <= limit)
         hits = [hit for candidate in candidates if (hit := self._complete(rule, candidate))]
         if not hits or (rule.at_start and self.stage.has_trained):
@@ -90,7 +77,9 @@ class Matcher:
             said = Phrase("The verdict: {headline}", headline=self.stage.verdict.headline)
             yield Reason(said, scene.file or None, scene.line or None)
         if hit.context:
-            yield Reason(Phrase("Same process: {text}", text=hit.context[0]), *hit.context[1:])
+            yield Reason(
+                Phrase("Same process: {text}", text=hit.context.pattern), hit.context.file, hit.context.number
+            )
         if rule.missing:
             yield Reason(Phrase("No line with: {text}", text=" | ".join(rule.missing)))
         if rule.at_end:
@@ -133,8 +122,8 @@ class Matcher:
             places = tuple({place for text in found for place in self._scenes_by_text[text]})
             yield from (Hit(scenes[place]) for place in sorted(places))
             if limit == Bearing.OUTLIVED:
-                for text, pattern in self._all_texts.find(rule.message).items():
-                    for file, line in self._lines_by_text[text] if text not in found else ():
+                for text, pattern in self._output.texts.find(rule.message).items():
+                    for file, line in self._output.lines_by_text[text] if text not in found else ():
                         scene = self.stage.line_scene(file, line, Bearing.OUTLIVED)
                         yield Hit(scene, ((pattern, file, line.number),))
         elif self.stage.first:
@@ -153,18 +142,15 @@ class Matcher:
                 if not (said := self._said(patterns, scene)):
                     return None
                 hit = hit._replace(said=(*hit.said, said))
-        context = None
-        if rule.context:
-            if not (context := self._nearest(rule.context, scene)):
-                return None
-            hit = hit._replace(context=(context.pattern, context.file, context.number))
-        if rule.missing and (present := self._nearest(rule.missing, scene)):
-            is_older = context and present.file == context.file and present.number < context.number
-            return hit if is_older else None
-        return hit
+        context = self._output.nearest(rule.context, scene) if rule.context else None
+        if rule.context and context is None:
+            return None
+        if rule.missing and self._output.has_line(rule.missing, scene, context, rule.context):
+            return None
+        return hit._replace(context=context)
 
     def _said(self, patterns: tuple[str, ...], scene: Scene) -> tuple[str, str, int] | None:
-        index = self._texts if scene.texts[0][1] in self._scenes_by_text else self._all_texts
+        index = self._texts if scene.texts[0][1] in self._scenes_by_text else self._output.texts
         found = index.find(patterns)
         return next(((found[text], scene.file, line) for line, text in scene.texts if text in found), None)
 
@@ -178,51 +164,7 @@ class Matcher:
         found = next(filter(None, (_SIGNAL_INFO.search(text) for _, text in scene.texts)), None)
         if found is None or found[1] == found[2]:
             return False
-        return (scene.file, found[2]) in self._rank_processes
-
-    @cached_property
-    def _rank_processes(self) -> set[tuple[str, str]]:
-        """A main thread's glog id is its PID. By file, since PIDs repeat from host to host."""
-        return {
-            (excerpt.file, str(line.prefix.tid))
-            for excerpt in self.stage.excerpts
-            for line in excerpt.lines
-            if line.prefix.tid and not self.stage.identify(excerpt.file, line).label
-        }
-
-    @cached_property
-    def _lines_by_text(self) -> dict[str, list[tuple[str, Line]]]:
-        lines = defaultdict(list)
-        for excerpt in self.stage.excerpts:
-            for line in excerpt.lines:
-                lines[line.message].append((excerpt.file, line))
-        return lines
-
-    @cached_property
-    def _all_texts(self) -> TextIndex:
-        return TextIndex(self._lines_by_text)
-
-    def _nearest(self, patterns: tuple[str, ...], scene: Scene) -> _Placed | None:
-        """The scene's process's last such line before it, or else any such line of that process."""
-        if patterns not in self._placed:
-            by_writer: dict[int | str, list[_Placed]] = defaultdict(list)
-            self._placed[patterns] = by_writer
-            for text, pattern in self._all_texts.find(patterns).items():
-                for file, line in self._lines_by_text[text]:
-                    placed = _Placed(line.number, file, self.stage.identify(file, line), pattern)
-                    by_writer[file].append(placed)
-                    if placed.identity.rank is not None:
-                        by_writer[placed.identity.rank].append(placed)
-            for lines in by_writer.values():
-                lines.sort(key=lambda placed: placed.number)
-        by_writer = self._placed[patterns]
-        for writer in (scene.identity.rank, scene.file):
-            lines = by_writer.get(writer, []) if writer is not None else []
-            cut = bisect_right(lines, scene.line, key=lambda placed: placed.number)
-            for place in (*range(cut - 1, -1, -1), *range(cut, len(lines))):
-                if _may_be_same(lines[place].identity, scene.identity):
-                    return lines[place]
-        return None
+        return (scene.file, found[2]) in self._output.rank_threads
 
     @cached_property
     def _versions(self) -> dict[str, list[Version]]:

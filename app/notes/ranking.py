@@ -3,11 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from ..parsers.stacks import Frame
-from ..verdict import Verdict
 from .matching import Hit, Matcher
 from .model import Note, NoteMatch, Rule
 from .patterns import frame_fits
-from .scenes import Bearing
+from .scenes import Bearing, Stage
 
 _ROLE_ORDER = ("cause", "victim", "harmless")
 
@@ -39,7 +38,7 @@ def match_notes(notes: Iterable[Note], matcher: Matcher) -> tuple[NoteMatch, ...
             frame_lines=tuple(frame_lines),
             ranks=tuple(sorted(rank for rank in ranks if rank is not None)),
             on_first_failure=best.scene.bearing == Bearing.FIRST_FAILURE,
-            explains_verdict=_explains(note, best, matcher.stage.verdict),
+            explains_verdict=_explains(note, best, matcher.stage),
         )
         length = sum(len(text) for text, *_ in best.said) + sum(len(each.symbol) for each in best.frames)
         order = (_ROLE_ORDER.index(note.role), best.scene.bearing, note.shipped, -_conditions(rule), -length)
@@ -47,16 +46,22 @@ def match_notes(notes: Iterable[Note], matcher: Matcher) -> tuple[NoteMatch, ...
     return _apply_outranks([match for *_, match in sorted(ranked, key=lambda entry: entry[:2])])
 
 
-def _explains(note: Note, hit: Hit, verdict: Verdict) -> bool:
-    bearing = hit.scene.bearing
+def _explains(note: Note, hit: Hit, stage: Stage) -> bool:
+    bearing, verdict = hit.scene.bearing, stage.verdict
     if note.role == "harmless":
         # Ctrl+C is no fault, and is still the answer.
         return all(rule.outcome and {"ok", "failed"}.isdisjoint(rule.outcome) for rule in note.rules)
-    if verdict.outcome != "failed" or bearing == Bearing.FIRST_FAILURE:
+    if verdict.outcome != "failed" or verdict.first_failure is None:
         return True
     if note.role == "cause":
         return bearing != Bearing.OTHER_CAUSE
-    return verdict.first_failure is not None and verdict.first_failure.kind == "hang"
+    if hit.scene.stopped and not hit.frames:
+        return False
+    # Of a rank that stalled or vanished, its victims are all that there is to go by.
+    is_silent = verdict.first_failure.kind == "hang" or (
+        verdict.first_failure.kind == "killed" and not stage.diagnosis.first_incident
+    )
+    return is_silent or (bearing == Bearing.FIRST_FAILURE and stage.diagnosis.first_incident is not None)
 
 
 def _conditions(rule: Rule) -> int:

@@ -147,9 +147,7 @@ def _read_front_matter(text: str, path: Path) -> tuple[dict[str, Any], str]:
     if not closing:
         raise NoteError(path, first_line, Phrase("the front matter has no closing line of +++"))
     try:
-        # Web pages and Chinese input methods give spaces that TOML does not know.
-        source = text[opening.end() : closing.start()].replace("\u00a0", " ").replace("\u3000", " ")
-        values = tomllib.loads(source)
+        values = tomllib.loads(text[opening.end() : closing.start()])
     except (ValueError, RecursionError) as error:
         problem, _, place = str(error).rpartition(" (at ")
         found = re.match(r"line (\d+)", place)
@@ -168,6 +166,8 @@ def _read_front_matter(text: str, path: Path) -> tuple[dict[str, Any], str]:
 
 def parse_note(text: str, path: Path, shipped: bool = False) -> Note:
     """Raises NoteError. A shipped note's patterns are checked by the tests, not at every start."""
+    # Web pages and Chinese input methods give spaces that TOML and Markdown do not know.
+    text = text.replace("\u00a0", " ").replace("\u3000", " ")
     values, markdown = _read_front_matter(text, path)
     top = _Table(values, _NOTE_KEYS, path, text)
     title, title_zh = (" ".join(" ".join(top.texts(key)).split()) for key in ("title", "title_zh"))

@@ -1,6 +1,5 @@
 """The places in the judged attempt where a note can match, and how each bears on the verdict."""
 
-import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -11,6 +10,7 @@ from typing import NamedTuple
 
 from ..diagnosis.model import Diagnosis, Identity, Incident
 from ..parsers.excerpt import Excerpt
+from ..parsers.incidents.progress import read_progress
 from ..parsers.line import Line
 from ..parsers.prefix import Tag
 from ..parsers.stacks import Stack
@@ -18,9 +18,6 @@ from ..parsers.stacks import Stack
 _REACH = 120
 """How many lines of its stream may lie between a failure and a line that bears on it."""
 _LAST_LINES = 3
-_COUNTER = re.compile(r"(?i)(?:step|iter|iteration|epoch|batch)\W{1,4}\d")
-_LOSS = re.compile(r"(?i)loss\w*\W{1,4}(?:\d+\.\d|nan)")
-_BAR = re.compile(r"\d/\d+ \[\d+:\d\d[:<]")
 
 
 class Bearing(IntEnum):
@@ -45,11 +42,7 @@ class Scene(NamedTuple):
     stacks: tuple[Stack, ...] = ()
     signal: str | None = None
     at_end: bool = False
-
-
-def is_progress(text: str) -> bool:
-    head = text[:400]
-    return bool(("oss" in head and _LOSS.search(head) and _COUNTER.search(head)) or _BAR.search(head))
+    stopped: bool = False
 
 
 def in_attempt(excerpt: Excerpt, diagnosis: Diagnosis) -> Excerpt:
@@ -72,7 +65,7 @@ def _within_reach(lines: Sequence[Line], start: int, step: int, taken: Mapping[i
             return
         if line.number not in taken:
             yield place
-            if is_progress(line.message):
+            if read_progress(line):
                 return
             distance += 1
         distance += line.skipped_before if step < 0 else 0
@@ -100,13 +93,15 @@ class Stage:
             self._add_file(excerpt, incidents[excerpt.file])
         if (failure := self.verdict.first_failure) and not self.first:
             identity = Identity(failure.rank, failure.pid, failure.host)
-            texts = [(failure.line or 0, failure.summary)]
+            # A silent rank's summary may be its victims' words, which are matched where they stand.
+            borrowed = any(incident.summary == failure.summary for incident in diagnosis.incidents)
+            texts = [(failure.line or 0, "" if borrowed else failure.summary)]
             self.first = Scene(identity, failure.file or "", failure.line or 0, Bearing.FIRST_FAILURE, texts)
             self.scenes.append(self.first)
 
     @cached_property
     def has_trained(self) -> bool:
-        return any(is_progress(line.message) for excerpt in self.excerpts for line in excerpt.lines)
+        return any(read_progress(line) for excerpt in self.excerpts for line in excerpt.lines)
 
     def identify(self, file: str, line: Line) -> Identity:
         return self.diagnosis.identify(file, line.prefix.tag, line.prefix.tid)
@@ -118,11 +113,14 @@ class Stage:
     def _add_file(self, excerpt: Excerpt, incidents: Sequence[Incident]) -> None:
         by_number = {line.number: line for line in excerpt.lines}
         taken: dict[int, Bearing] = {}
+        last_error = 0
         for incident in incidents:
             judged = incident.attempt == self.verdict.attempt
             bearing = self._bearing(incident) if judged else Bearing.OUTLIVED
             taken.update(dict.fromkeys(incident.lines, bearing))
             if judged:
+                if incident.role != "stopped" and incident.kind != "hang" and not incident.identity.label:
+                    last_error = max(last_error, incident.line)
                 self.scenes.append(self._incident_scene(incident, bearing, by_number))
                 if incident is self.diagnosis.first_incident:
                     self.first = self.scenes[-1]
@@ -130,14 +128,18 @@ class Stage:
         for line in excerpt.lines:
             streams[line.prefix.tag].append(line)
         for lines in streams.values():
-            self._add_loose_lines(excerpt.file, lines, taken)
+            self._add_loose_lines(excerpt.file, lines, taken, last_error)
 
     def _bearing(self, incident: Incident) -> Bearing:
         first = self.diagnosis.first_incident
         if incident is first:
             return Bearing.FIRST_FAILURE
         if incident.role == "fine":
-            return Bearing.UNATTRIBUTED if self.failure_is_assumed else Bearing.OUTLIVED
+            # A launcher's traceback is no failure of a rank, but it tells of one.
+            tells = self.failure_is_assumed or (
+                incident.identity.label == "launcher" and self.verdict.outcome != "ok"
+            )
+            return Bearing.UNATTRIBUTED if tells else Bearing.OUTLIVED
         if first and incident.role == first.role and incident.summary == first.summary:
             return Bearing.FIRST_FAILURE
         if incident.role != "cause":
@@ -162,10 +164,19 @@ class Stage:
         ]
         texts.append((incident.line, incident.summary))
         return Scene(
-            incident.identity, incident.file, incident.line, bearing, texts, incident.stacks, incident.signal
+            incident.identity,
+            incident.file,
+            incident.line,
+            bearing,
+            texts,
+            incident.stacks,
+            incident.signal,
+            stopped=incident.role == "stopped",
         )
 
-    def _add_loose_lines(self, file: str, lines: Sequence[Line], taken: Mapping[int, Bearing]) -> None:
+    def _add_loose_lines(
+        self, file: str, lines: Sequence[Line], taken: Mapping[int, Bearing], last_error: int
+    ) -> None:
         """Lines at the stream's end or beside a failure. Those that lead up to a cause share its bearing."""
         bearings: dict[int, Bearing | None] = dict.fromkeys(_within_reach(lines, len(lines) - 1, -1, taken))
         last = [place for place in bearings if lines[place].message.strip()][:_LAST_LINES]
@@ -184,7 +195,9 @@ class Stage:
             if line.message.strip():
                 if bearing is None:
                     bearing = self._bearing_of_writer(self.identify(file, line))
-                self.scenes.append(self.line_scene(file, line, bearing, place in last))
+                self.scenes.append(
+                    self.line_scene(file, line, bearing, place in last and line.number > last_error)
+                )
 
     def _bearing_of_writer(self, identity: Identity) -> Bearing:
         if self._is_suspect(identity):

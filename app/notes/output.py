@@ -1,0 +1,94 @@
+"""What each process printed anywhere in the judged attempt: a rule's context, and its missing lines."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from ..diagnosis.model import Identity
+from ..parsers.line import Line
+from .patterns import TextIndex
+from .scenes import Scene, Stage
+
+Patterns = tuple[str, ...]
+
+
+class Printed(NamedTuple):
+    number: int
+    file: str
+    identity: Identity
+    tid: int | None
+    pattern: str
+
+
+def _may_be_same(one: Identity, other: Identity) -> bool:
+    return all(a is None or b is None or a == b for a, b in ((one.rank, other.rank), (one.pid, other.pid)))
+
+
+class Output:
+    def __init__(self, stage: Stage) -> None:
+        self._stage = stage
+        self._printed: dict[Patterns, dict[object, list[Printed]]] = {}
+
+    @cached_property
+    def lines_by_text(self) -> dict[str, list[tuple[str, Line]]]:
+        lines = defaultdict(list)
+        for excerpt in self._stage.excerpts:
+            for line in excerpt.lines:
+                lines[line.message].append((excerpt.file, line))
+        return lines
+
+    @cached_property
+    def texts(self) -> TextIndex:
+        return TextIndex(self.lines_by_text)
+
+    @cached_property
+    def rank_threads(self) -> set[tuple[str, str]]:
+        """A main thread's glog id is its PID. By file, since PIDs repeat from host to host."""
+        return {
+            (excerpt.file, str(line.prefix.tid))
+            for excerpt in self._stage.excerpts
+            for line in excerpt.lines
+            if line.prefix.tid and not self._stage.identify(excerpt.file, line).label
+        }
+
+    def nearest(self, patterns: Patterns, scene: Scene) -> Printed | None:
+        return next(self._of_process(patterns, scene), None)
+
+    def has_line(self, patterns: Patterns, scene: Scene, since: Printed | None, context: Patterns) -> bool:
+        """When in doubt whose line it is, yes. `since` is the process's line of `context`."""
+        for line in self._of_process(patterns, scene):
+            if since is None or line.file != since.file:
+                return True
+            # On a shared console, an id that printed the context for itself is another process.
+            is_other = line.tid != since.tid and (line.file, line.tid) in self._by_writer(context)
+            if line.number >= since.number and not is_other:
+                return True
+        return False
+
+    def _by_writer(self, patterns: Patterns) -> dict[object, list[Printed]]:
+        """By rank, by file, and by file and glog id."""
+        if patterns not in self._printed:
+            found = [
+                Printed(line.number, file, self._stage.identify(file, line), line.prefix.tid, pattern)
+                for text, pattern in self.texts.find(patterns).items()
+                for file, line in self.lines_by_text[text]
+            ]
+            by_writer = self._printed[patterns] = {}
+            for each in sorted(found, key=lambda each: each.number):
+                rank = (each.file, "no rank") if each.identity.rank is None else each.identity.rank
+                for writer in (rank, each.file, *([(each.file, each.tid)] if each.tid else [])):
+                    by_writer.setdefault(writer, []).append(each)
+        return self._printed[patterns]
+
+    def _of_process(self, patterns: Patterns, scene: Scene) -> Iterator[Printed]:
+        """The surest first, and of those, the last before the scene."""
+        by_writer, identity = self._by_writer(patterns), scene.identity
+        in_file = scene.file if identity.rank is None else (scene.file, "no rank")
+        for writer in ((scene.file, identity.pid), identity.rank, in_file):
+            lines = by_writer.get(writer, [])
+            cut = bisect_right(lines, scene.line, key=lambda each: each.number)
+            for line in (*reversed(lines[:cut]), *lines[cut:]):
+                if _may_be_same(line.identity, identity):
+                    yield line
