@@ -11,7 +11,17 @@ from ..insights.scanning import WHOLE
 from ..insights.series import Metric
 from ..loading import open_snapshot
 from ..options import Options
-from .opening import opens_run
+from ..report.redaction import Redactor
+from ..snapshot import Snapshot
+from .opening import opens_run, warn
+
+
+def _names(finder: NameFinder, snapshot: Snapshot) -> list[str]:
+    """Not those of secrets that happen to be numbers, nor those that hold a secret."""
+    redactor = Redactor()
+    redactor.learn_excerpts(snapshot.excerpts)
+    probes = {each.name: f"{each.name}: 20250314" for each in finder.update(snapshot)}
+    return [name for name, probe in probes.items() if redactor.redact(probe) == probe]
 
 
 @click.command()
@@ -21,15 +31,14 @@ from .opening import opens_run
 def command(paths: tuple[str, ...], options: Options, as_csv: bool, names: tuple[str, ...]) -> None:
     """Print the loss, learning rate, step time and other numbers that the ranks logged."""
     with open_snapshot(paths, options) as snapshot:
-        for warning in snapshot.verdict.warnings:
-            click.echo(f"paddlelogview: {warning}", err=True)
+        warn(snapshot.verdict.warnings)
         finder = NameFinder(WHOLE) if as_csv else NameFinder()
-        chosen = list(dict.fromkeys(names)) or [each.name for each in finder.update(snapshot)]
+        chosen = list(dict.fromkeys(names)) or _names(finder, snapshot)
 
         def read(name: str) -> Metric:
             metric = MetricReader(name).update(snapshot)
             if names and not metric.series:
-                known = ", ".join(each.name for each in NameFinder().update(snapshot)) or "none"
+                known = ", ".join(_names(NameFinder(), snapshot)) or "none"
                 raise InputError(f"No line gives a number for {name!r}. The metrics here: {known}")
             return metric
 

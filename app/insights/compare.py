@@ -69,8 +69,8 @@ def read_good_run(
     """Raises InputError if it cannot be opened, and Cancelled."""
     cancel = cancel or threading.Event()
     with Run(paths, options, verdict_only=True) as run:
-        whole = (each for each in run.follow(cancel) if each.progress >= 1 and not each.preview)
-        snapshot = next((each for each in whole if not each.listing.fetching), None)
+        whole = (each for each in run.follow(cancel, preview=False) if not each.listing.fetching)
+        snapshot = next(whole, None)
         raise_if_cancelled(cancel)
         snapshot = snapshot or run.load()
         if not snapshot.logs:

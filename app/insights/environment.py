@@ -13,11 +13,12 @@ from ..parsers.excerpt import Excerpt
 from ..parsers.line import Line
 from ..resources import RESOURCES
 from .configuration import read_settings
+from .templates import clipped
 
 Section = Literal["version", "device", "variable", "setting"]
 
 _SECTIONS: tuple[Section, ...] = ("version", "device", "variable", "setting")
-_LONGEST_MESSAGE, _LONGEST_VALUE = 32_768, 300
+_LONGEST_MESSAGE, _LONGEST_VALUE = 32_768, 600
 _MOST_SETTINGS, _MOST_VALUES, _MOST_STREAMS = 2000, 8, 64
 
 
@@ -93,7 +94,7 @@ def find_environment(excerpts: Sequence[Excerpt], diagnosis: Diagnosis) -> tuple
     """Of the judged attempt: versions, devices, variables, then settings, each in the order printed."""
     seen: dict[tuple[Section, str], dict[str, tuple[set[int], str, int]]] = defaultdict(dict)
     for section, name, value, file, line in _sightings(excerpts, diagnosis):
-        values, value = seen[section, name], value[:_LONGEST_VALUE]
+        values, value = seen[section, name], clipped(value, _LONGEST_VALUE)
         if value in values or len(values) < _MOST_VALUES:
             ranks, _, _ = values.setdefault(value, (set(), file, line.number))
             if (rank := diagnosis.identify(file, line.prefix.tag, line.prefix.tid).rank) is not None:

@@ -1,60 +1,31 @@
 """A lane a rank: when it wrote, warned and failed. Made from the index alone, so no text is read."""
 
 import threading
-from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..diagnosis.model import Identity
-from ..index.line_ids import make_id, split_id
+from ..index.line_ids import make_id
 from ..parsers.blocks import Indexes
 from ..parsers.clock import DAY, SECOND, describe_clock
 from ..parsers.formats import Level
-from ..phrases import Phrase
 from ..snapshot import Snapshot
 from ..verdict import Role
-from .scanning import judged_lines, label_lines, raise_if_cancelled, run_key
+from .lanes import (
+    CHUNK_LINES,
+    Lane,
+    extents_of,
+    is_told_by_time,
+    lanes_of_writers,
+    placed_lines,
+    positions_of,
+)
+from .marks import Mark, find_marks
+from .scanning import label_lines, raise_if_cancelled, run_key
 
-_CHUNK_LINES = 1 << 19
 _MOST_BINS, _FEWEST_BINS, _MOST_CELLS = 1024, 128, 1 << 20
 _DRAWING_ORDER: tuple[Role, ...] = ("fine", "stopped", "silent", "victim", "cause")
-
-
-class Lane(NamedTuple):
-    """A rank; failing that a label, such as "launcher"; failing that a process; or all other lines."""
-
-    rank: int | None = None
-    label: str | None = None
-    pid: int | None = None
-
-    @classmethod
-    def of(cls, identity: Identity) -> "Lane":
-        if identity.rank is not None:
-            return cls(identity.rank)
-        return cls(label=identity.label) if identity.label else cls(pid=identity.pid)
-
-    @property
-    def name(self) -> str:
-        if self.rank is not None:
-            return str(self.rank)
-        return self.label or (Phrase("other") if self.pid is None else f"pid {self.pid}")
-
-    @property
-    def order(self) -> tuple[bool, int, bool, str, int]:
-        return self.rank is None, self.rank or 0, self == Lane(), self.label or "", self.pid or 0
-
-
-class Mark(NamedTuple):
-    lane: int
-    position: int
-    role: Role
-    """`fine` for an incident that the process outlived."""
-    text: str
-    line_id: int
-    is_first_failure: bool = False
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -86,54 +57,6 @@ class Timeline:
         return text[6:18] if precise or (position % SECOND and span < 10 * SECOND) else text[6:14]
 
 
-def _lanes_of_writers(snapshot: Snapshot) -> list[dict[int, Lane]]:
-    identify = snapshot.diagnosis.identify
-    return [
-        {writer: Lane.of(identify(log.name, *log.writers[writer])) for writer in log.writer_counts}
-        for log in snapshot.logs
-    ]
-
-
-def _has_times(snapshot: Snapshot, number: int, lines: range) -> bool:
-    times = snapshot.logs[number].times
-    return bool(lines and len(times) and times[lines[-1]])
-
-
-def _positions(snapshot: Snapshot, number: int, lines: Indexes, timed: bool) -> NDArray[np.int64]:
-    if timed:
-        return snapshot.timebase.of_lines(number, lines)
-    return lines - judged_lines(snapshot, snapshot.logs[number]).start
-
-
-def _placed_lines(snapshot: Snapshot, timed: bool) -> dict[int, range]:
-    """Each log's lines that have a place. A stack dump has no time, nor a reason to be a lane's end."""
-    spans = {number: judged_lines(snapshot, log) for number, log in enumerate(snapshot.logs)}
-    return {n: lines for n, lines in spans.items() if (_has_times(snapshot, n, lines) if timed else lines)}
-
-
-def _first_timed(snapshot: Snapshot, number: int, lines: range) -> int:
-    """A later attempt's untimed first lines have inherited the last time of the one before."""
-    times = snapshot.logs[number].times
-    inherited = times[lines.start - 1] if lines.start else 0
-    return min(lines[-1], max(lines.start, int(np.searchsorted(times, inherited, side="right"))))
-
-
-def _extents(snapshot: Snapshot, spans: dict[int, range], timed: bool) -> dict[int, tuple[int, int]]:
-    extents = {}
-    for number, lines in spans.items():
-        ends = np.array([_first_timed(snapshot, number, lines) if timed else lines[0], lines[-1]])
-        first, last = _positions(snapshot, number, ends, timed).tolist()
-        extents[number] = first, last
-    return extents
-
-
-def _is_told_by_time(snapshot: Snapshot, owners: list[dict[int, Lane]]) -> bool:
-    """A launcher's times say nothing of ranks whose own lines have none."""
-    ranked = {n for n, lanes in enumerate(owners) if any(lane.rank is not None for lane in lanes.values())}
-    extents = _extents(snapshot, _placed_lines(snapshot, True), True)
-    return any(first < last for number, (first, last) in extents.items() if number in ranked or not ranked)
-
-
 class TimelineBuilder:
     """Counts only the new lines of a growing run. Use it from one thread at a time."""
 
@@ -147,10 +70,10 @@ class TimelineBuilder:
         self._counts, self._levels = np.zeros((0, 0), np.uint32), np.zeros((0, 0), np.uint8)
 
     def update(self, snapshot: Snapshot, cancel: threading.Event | None = None) -> Timeline:
-        owners = _lanes_of_writers(snapshot)
-        timed = not self.by_line and _is_told_by_time(snapshot, owners)
-        spans = _placed_lines(snapshot, timed)
-        extents = _extents(snapshot, spans, timed)
+        owners = lanes_of_writers(snapshot)
+        timed = not self.by_line and is_told_by_time(snapshot, owners)
+        spans = placed_lines(snapshot, timed)
+        extents = extents_of(snapshot, spans, timed)
         named = {lane for number in spans for lane in owners[number].values()}
         named.update(Lane(state.rank) for state in snapshot.verdict.ranks if state.rank is not None)
         lanes = {lane: row for row, lane in enumerate(sorted(named, key=lambda lane: lane.order))}
@@ -169,16 +92,16 @@ class TimelineBuilder:
             first = self._done[number].stop if number in self._done else lines.start
             log = snapshot.logs[number]
             last = max(first, min(lines.stop, len(log) - log.unfinished))
-            for at in range(first, last, _CHUNK_LINES):
+            for at in range(first, last, CHUNK_LINES):
                 raise_if_cancelled(cancel)
-                chunk = np.arange(at, min(last, at + _CHUNK_LINES))
-                positions = np.maximum(_positions(snapshot, number, chunk, timed), extents[number][0])
+                chunk = np.arange(at, min(last, at + CHUNK_LINES))
+                positions = np.maximum(positions_of(snapshot, number, chunk, timed), extents[number][0])
                 self._count(snapshot, number, at, (positions - start) // self._width, rows)
             self._done[number] = range(lines.start, last)
         self._basis = basis
         used = -(-(stop - start) // self._width)
         counts, levels = self._counts[:, :used].copy(), self._levels[:, :used].copy()
-        marks = _marks(snapshot, lanes, owners, extents, timed, stop - 1)
+        marks = find_marks(snapshot, lanes, owners, extents, timed, stop - 1)
         return Timeline(
             lanes=tuple(lanes),
             timed=timed,
@@ -214,69 +137,6 @@ class TimelineBuilder:
         np.maximum.at(self._levels.reshape(-1), cells[severe], levels[severe])
 
 
-def _marks(
-    snapshot: Snapshot,
-    lanes: dict[Lane, int],
-    owners: list[dict[int, Lane]],
-    extents: dict[int, tuple[int, int]],
-    timed: bool,
-    end: int,
-) -> Iterator[Mark]:
-    def mark(lane: Lane, line_id: int, role: Role, text: str, is_first: bool) -> Mark:
-        number, index = split_id(line_id)
-        position = end
-        if number in extents:
-            position = max(extents[number][0], int(_positions(snapshot, number, np.array([index]), timed)[0]))
-        return Mark(lanes[lane], position, role, text.strip().partition("\n")[0], line_id, is_first)
-
-    diagnosis, failure = snapshot.diagnosis, snapshot.verdict.first_failure
-    marked = set()
-    for incident in diagnosis.incidents:
-        lane, line_id = Lane.of(incident.identity), snapshot.line_id(incident.file, incident.line)
-        if incident.attempt != snapshot.verdict.attempt or incident.is_echo or line_id is None:
-            continue
-        lane = lane if lane in lanes else Lane.of(snapshot.identify(line_id))
-        if lane in lanes:
-            is_first = incident == diagnosis.first_incident
-            marked.update([lane] if is_first or incident.role != "fine" else [])
-            yield mark(lane, line_id, "cause" if is_first else incident.role, incident.summary, is_first)
-    # A rank that ended without a word is marked at its last line.
-    wordless: dict[Lane, Role] = {
-        Lane(state.rank): state.role
-        for state in snapshot.verdict.ranks
-        if state.rank is not None and state.role != "fine" and Lane(state.rank) not in marked
-    }
-    suspect = None
-    if failure is not None and diagnosis.first_incident is None:
-        suspect = Lane.of(Identity(failure.rank, failure.pid))
-        line_id = snapshot.line_id(failure.file, failure.line)
-        if line_id is not None and suspect in lanes and Lane.of(snapshot.identify(line_id)) == suspect:
-            wordless.pop(suspect, None)
-            yield mark(suspect, line_id, "cause", failure.summary, True)
-    for lane, line_id in _last_lines(snapshot, set(wordless), owners, extents).items():
-        text = failure.summary if failure and lane == suspect else Phrase("Its last line")
-        yield mark(lane, line_id, wordless[lane], text, lane == suspect)
-
-
-def _last_lines(
-    snapshot: Snapshot, wanted: set[Lane], owners: list[dict[int, Lane]], extents: dict[int, tuple[int, int]]
-) -> dict[Lane, int]:
-    found: dict[Lane, int] = {}
-    for number in sorted(extents, key=lambda number: -extents[number][1]):
-        log, lanes = snapshot.logs[number], owners[number]
-        lines, missing = judged_lines(snapshot, log), wanted.intersection(lanes.values()) - found.keys()
-        stop, count = lines.stop, 256
-        while missing and stop > lines.start:
-            start = max(lines.start, stop - count)
-            writers, from_end = np.unique(log.writer_numbers[start:stop][::-1], return_index=True)
-            for back, writer in sorted(zip(from_end.tolist(), writers.tolist(), strict=True)):
-                if lanes.get(writer) in missing:
-                    missing.remove(lanes[writer])
-                    found[lanes[writer]] = make_id(number, stop - 1 - back)
-            stop, count = start, min(4 * count, _CHUNK_LINES)
-    return found
-
-
 def build_timeline(snapshot: Snapshot) -> Timeline:
     return TimelineBuilder().update(snapshot)
 
@@ -284,9 +144,9 @@ def build_timeline(snapshot: Snapshot) -> Timeline:
 def line_near(snapshot: Snapshot, timeline: Timeline, lanes: range, position: int, reach: int) -> int | None:
     """The line that a click means: the worst of these lanes' within reach, or else their nearest."""
     wanted = set(timeline.lanes[lanes.start : lanes.stop])
-    owners = _lanes_of_writers(snapshot)
+    owners = lanes_of_writers(snapshot)
     best: tuple[int, int, int] | None = None
-    for number, span in _placed_lines(snapshot, timeline.timed).items():
+    for number, span in placed_lines(snapshot, timeline.timed).items():
         log, writers = snapshot.logs[number], [w for w, lane in owners[number].items() if lane in wanted]
         if not writers:
             continue
@@ -294,10 +154,10 @@ def line_near(snapshot: Snapshot, timeline: Timeline, lanes: range, position: in
         if timeline.timed:
             middle = int(snapshot.timebase.lines_before(number, np.array([position]))[0])
         middle = min(max(middle, span.start), span.stop)
-        start, stop = max(span.start, middle - _CHUNK_LINES), min(span.stop, middle + _CHUNK_LINES)
+        start, stop = max(span.start, middle - CHUNK_LINES), min(span.stop, middle + CHUNK_LINES)
         lines = np.flatnonzero(np.isin(log.writer_numbers[start:stop], writers)) + start
         if len(lines):
-            distances = np.abs(_positions(snapshot, number, lines, timeline.timed) - position)
+            distances = np.abs(positions_of(snapshot, number, lines, timeline.timed) - position)
             levels = log.levels[lines].astype(np.int64) if len(log.levels) else np.zeros_like(lines)
             levels *= (levels >= Level.WARNING) & (distances <= reach)
             worst = np.flatnonzero(levels == levels.max())

@@ -12,7 +12,7 @@ from .timeline import Timeline
 EMPTY, QUIET, LEAST_ACTIVE, MOST_ACTIVE, WARNED, ERRED = 0, 1, 2, 5, 6, 7
 """What a pixel shows. A quiet lane has written before and will again."""
 
-_ROOMY_LANE, _THICKEST_BAR = 5, 16
+_ROOMY_LANE, _THICKEST_BAR, _PIXELS_A_BIN = 5, 16, 4
 _CLOCK_STEPS = [
     *(step * 1000 for step in (1, 2, 5, 10, 20, 50, 100, 200, 500)),
     *(
@@ -26,7 +26,7 @@ _CLOCK_STEPS = [
 def paint_lanes(timeline: Timeline, lanes: range, width: int, height: int) -> NDArray[np.uint8]:
     """Rows of pixels, at most `width` wide. Lanes and bins that share a pixel show the worst of them."""
     counts, levels = timeline.counts[lanes.start : lanes.stop], timeline.levels[lanes.start : lanes.stop]
-    for axis, room in ((0, height), (1, max(1, width // 2))):
+    for axis, room in ((0, height), (1, max(1, width // _PIXELS_A_BIN))):
         if counts.shape[axis] > room:
             cuts = np.arange(room) * counts.shape[axis] // room
             sizes = np.diff(cuts, append=counts.shape[axis])

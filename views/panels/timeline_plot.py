@@ -9,7 +9,9 @@ from PySide6.QtCore import QPointF, QRectF, Signal
 from PySide6.QtGui import QColor
 
 from ...insights import timeline_picture as picture
-from ...insights.timeline import Lane, Mark, Timeline
+from ...insights.lanes import Lane
+from ...insights.marks import Mark
+from ...insights.timeline import Timeline
 from .. import theme
 from ..text import say, tr
 from .plot import REACH_PIXELS, Plot
@@ -24,7 +26,7 @@ def _lane_title(lane: Lane) -> str:
 
 def _palette() -> NDArray[np.uint8]:
     colours = theme.colours()
-    shades = [(colours.base, 0), (colours.muted, 36), *((colours.accent, a) for a in (80, 115, 150, 220))]
+    shades = [(colours.base, 0), (colours.muted, 36), *((colours.accent, a) for a in (105, 130, 160, 225))]
     shades += [(colours.warning, 255), (colours.error, 255)]
     return np.array([(QColor(c).red(), QColor(c).green(), QColor(c).blue(), a) for c, a in shades], np.uint8)
 
