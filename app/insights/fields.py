@@ -24,8 +24,7 @@ _SHORTHANDS = {
     r"|(?i:nan|inf)(?=xxx|\b)))",
     "{count}": r"(?P<value>0+)(?![\w]|\.0)",
 }
-# Offsets must hold, so each replacement is as long as what it replaces.
-_WIDE_PUNCTUATION = {"，": b" , ", "：": b":  ", "；": b" , ", "、": b" , "}
+_WIDE_PUNCTUATION = {"，": b", ", "：": b": ", "；": b", ", "、": b", "}
 _COLOURS = re.compile(rb"\x1b\[[0;]*[A-Za-z]")
 _PLACE = re.compile(rb":0+(?![.0eE])")
 """As in `cuda:0`, `train.py:12` and `localhost:6170`."""
@@ -47,6 +46,15 @@ def _compile(pattern: str) -> re.Pattern[bytes]:
     for shorthand, expansion in _SHORTHANDS.items():
         pattern = pattern.replace(shorthand, expansion)
     return re.compile(pattern.encode())
+
+
+def _with_narrow_punctuation(text: bytes) -> bytes:
+    """Offsets must hold, so each replacement is as long as what it replaces."""
+    encoding = "utf-8" if decode_line(text) == text.decode(errors="replace") else "gb18030"
+    for wide, narrow in _WIDE_PUNCTUATION.items():
+        spelling = wide.encode(encoding)
+        text = text.replace(spelling, narrow.rjust(len(spelling)))
+    return text
 
 
 class Vocabulary:
@@ -73,8 +81,7 @@ class Vocabulary:
         """`record` is a line, or one state of a progress bar."""
         start = parse_prefix(record, formats).message_start
         text = _COLOURS.sub(lambda found: b" " * len(found[0]), record[start:].translate(ZERO_DIGITS))
-        for wide, narrow in _WIDE_PUNCTUATION.items():
-            text = text.replace(wide.encode(), narrow)
+        text = text if text.isascii() else _with_narrow_punctuation(text)
 
         def span(found: re.Match[bytes], group: str) -> Span:
             return found.start(group) + start, found.end(group) + start

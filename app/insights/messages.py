@@ -16,12 +16,11 @@ from ..parsers.line import parse_line
 from ..snapshot import Snapshot
 from .fields import vocabulary
 from .scanning import NO_RANK, Batch, Progress, Scan
-from .templates import clipped, last_state, template_of
+from .templates import ADDRESSES, clipped, last_state, template_of
 
 TALLY_BUDGET = 1280 << 20
 _MOST_PARSED, _MOST_TEMPLATES = 100_000, 200_000
 _LAST_LINES, _LONGEST_LINE, _LONGEST_EXAMPLE, _ROWS_HELD = 8, 2048, 400, 1 << 18
-_ADDRESSES = re.compile(rb"0x[0-9a-f]+")
 _HAS_WORDS = re.compile(r"(?<![<\w])[^\W\d_]")
 _IGNORED, _UNPARSED = -1, -2
 _ROW = np.dtype([("template", "i4"), ("rank", "i4"), ("count", "i8"), ("first", "i8"), ("last", "i8")])
@@ -108,7 +107,7 @@ class MessageCounter:
         return Tally(self._templates[:], _merged(rows), self._scan.sampled or self._skipped)
 
     def _count(self, snapshot: Snapshot, batch: Batch) -> Rows:
-        shapes = _ADDRESSES.sub(b"\x01", batch.data).translate(None, b"0123456789").split(b"\n")[:-1]
+        shapes = ADDRESSES.sub(b"\x01", batch.data).translate(None, b"0123456789").split(b"\n")[:-1]
         numbers = np.array(list(map(self._by_shape.get, shapes)), np.float32)
         if len(unknown := np.flatnonzero(np.isnan(numbers))):
             lines = batch.data.split(b"\n")

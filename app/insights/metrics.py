@@ -1,8 +1,9 @@
 """The metrics that a run prints, and the values of one of them by rank."""
 
 import threading
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass, field
+from itertools import compress, count
 from typing import NamedTuple, get_args
 
 import numpy as np
@@ -16,6 +17,7 @@ from .fields import EVALUATION_SUFFIX, LONGEST_RECORD, ZERO_DIGITS, Kind, Layout
 from .readings import READING, Extractor, Readings
 from .scanning import NO_RANK, WHOLE, Batch, Progress, Scan
 from .series import Metric
+from .templates import ADDRESSES
 
 NAMES_BUDGET = 2 << 20
 QUICK_BUDGET = 48 << 20
@@ -34,13 +36,17 @@ class _Sightings:
     repeated: bool = False
     sources: set[tuple[int, int]] = field(default_factory=set)
 
+    @property
+    def is_metric(self) -> bool:
+        return self.has_step or self.has_epoch or self.repeated
+
 
 class NameFinder:
     """Finds which metrics there are. Use it from one thread at a time."""
 
     def __init__(self, budget_bytes: int = NAMES_BUDGET) -> None:
         self._scan = Scan(budget_bytes)
-        self._layouts: dict[bytes, Layout] = {}
+        self._exhausted: set[bytes] = set()
         self._seen: dict[str, _Sightings] = {}
 
     @property
@@ -50,7 +56,7 @@ class NameFinder:
     def update(self, snapshot: Snapshot, cancel: threading.Event | None = None) -> tuple[MetricName, ...]:
         """The loss first. A number that a rank prints once, with no step, is a setting and no metric."""
         if not self._scan.move_to(snapshot):
-            self._seen = {}
+            self._seen, self._exhausted = {}, set()
         for batch in self._scan.new_lines(snapshot, cancel):
             self._note(snapshot, batch, settled=True)
         for batch in self._scan.unfinished_lines(snapshot):
@@ -58,42 +64,48 @@ class NameFinder:
         listed = []
         for name, seen in self._seen.items():
             kind, place = vocabulary().classify(name.removesuffix(EVALUATION_SUFFIX))
-            if seen.has_step or seen.has_epoch or seen.repeated:
+            if seen.is_metric:
                 order = name.endswith(EVALUATION_SUFFIX), get_args(Kind).index(kind), not seen.has_step, place
                 listed.append((order, MetricName(name, kind)))
         return tuple(name for _, name in sorted(listed, key=lambda pair: pair[0]))
 
     def _note(self, snapshot: Snapshot, batch: Batch, settled: bool) -> None:
-        data = batch.data
+        data = ADDRESSES.sub(b"0x0", batch.data)
         if b"\r" in data:
             # The last state of a progress bar has the names of all the others.
             data = b"\n".join(line.rstrip(b"\r\b ").rpartition(b"\r")[2] for line in data.split(b"\n"))
-        lines = data.split(b"\n")[:-1]
-        logs = (batch.line_ids >> INDEX_BITS).tolist()
         shapes = data.translate(ZERO_DIGITS).split(b"\n")[:-1]
-        keys = list(zip(shapes, logs, batch.ranks.tolist(), strict=True))
-        counts = Counter(keys)
-        # A few lines of each shape, since names may differ in their digits alone.
-        examples = {*dict(zip(keys, lines, strict=True)).items()}
-        examples.update(dict(zip(reversed(keys), reversed(lines), strict=True)).items())
-        order = {key: place for place, key in enumerate(counts)}
-        for key, line in sorted(examples, key=lambda pair: (order[pair[0]], pair[1])):
-            shape, number, rank = key
-            if shape not in self._layouts:
-                if len(self._layouts) >= _MOST_SHAPES:
-                    self._layouts.clear()
-                self._layouts[shape] = vocabulary().layout(line[:LONGEST_RECORD], snapshot.formats)
-            layout = self._layouts[shape]
-            encoding = snapshot.logs[number].file.encoding
-            for name in dict.fromkeys(name_of(each, layout, line, encoding) for each in layout.fields):
-                if name not in self._seen and len(self._seen) >= _MOST_NAMES:
-                    continue
-                seen = self._seen.setdefault(name, _Sightings())
-                seen.has_step |= "step" in layout.counters
-                seen.has_epoch |= "epoch" in layout.counters
-                if settled and not seen.repeated:
-                    seen.repeated = counts[key] > 1 or (number, rank) in seen.sources
-                    seen.sources.add((number, rank))
+        if len(self._exhausted) > _MOST_SHAPES:
+            self._exhausted.clear()
+        places: dict[bytes, list[int]] = defaultdict(list)
+        for place in compress(count(), map(set(shapes).difference(self._exhausted).__contains__, shapes)):
+            places[shapes[place]].append(place)
+        lines = data.split(b"\n") if places else []
+        logs, ranks = (batch.line_ids >> INDEX_BITS).tolist(), batch.ranks.tolist()
+        for shape, own in places.items():
+            layout = vocabulary().layout(lines[own[0]][:LONGEST_RECORD], snapshot.formats)
+            # Names that differ only in digits, as top1 and top5 do, share a shape.
+            varies = any(b"0" in shape[slice(*each.name)] for each in layout.fields)
+            for place in own:
+                encoding = snapshot.logs[logs[place]].file.encoding
+                names = dict.fromkeys(name_of(each, layout, lines[place], encoding) for each in layout.fields)
+                source = (logs[place], ranks[place]) if settled else None
+                listed = [self._sight(name, layout, source) for name in names]
+                if all(listed) and not varies:
+                    self._exhausted.update([shape] if len(shape) <= LONGEST_RECORD else [])
+                    break
+
+    def _sight(self, name: str, layout: Layout, source: tuple[int, int] | None) -> bool:
+        """Returns whether seeing the name again would change nothing."""
+        if name not in self._seen and len(self._seen) >= _MOST_NAMES:
+            return True
+        seen = self._seen.setdefault(name, _Sightings())
+        seen.has_step |= "step" in layout.counters
+        seen.has_epoch |= "epoch" in layout.counters
+        if source is not None and not seen.is_metric:
+            seen.repeated = source in seen.sources
+            seen.sources.add(source)
+        return seen.is_metric
 
 
 class MetricReader:

@@ -18,6 +18,7 @@ from ..snapshot import Snapshot
 NO_RANK = -1
 WHOLE = 1 << 62
 """A budget that no run exceeds."""
+GLIMPSE = 8 << 20
 Progress = Callable[[float], None]
 
 _BATCH_BYTES = 512 << 10
@@ -44,6 +45,11 @@ def raise_if_cancelled(cancel: threading.Event | None) -> None:
 def run_key(snapshot: Snapshot) -> object:
     """Line ids keep their meaning while this stays equal, even if another run has been opened."""
     return snapshot.epoch, snapshot.preview, [log.reader for log in snapshot.logs[:1]]
+
+
+def is_large(snapshot: Snapshot) -> bool:
+    """Reading it all takes long enough that a sample is worth showing meanwhile."""
+    return sum(log.size for log in snapshot.logs) > 8 * GLIMPSE
 
 
 def judged_lines(snapshot: Snapshot, log: Log) -> range:

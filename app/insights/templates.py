@@ -5,6 +5,8 @@ import re
 from ..index.search import Pattern
 from ..parsers.decoding import strip_escapes
 
+ADDRESSES = re.compile(rb"0x[0-9a-f]+")
+
 _LONGEST = 240
 _PATH_PART = r"[^\s/\\'\"(),;:=<>\[\]{}]"
 _VARIABLE = re.compile(

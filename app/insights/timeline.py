@@ -24,6 +24,8 @@ from .lanes import (
 from .marks import Mark, find_marks
 from .scanning import label_lines, raise_if_cancelled, run_key
 
+__all__ = ["Lane", "Mark", "Timeline", "TimelineBuilder", "build_timeline", "line_near"]
+
 _MOST_BINS, _FEWEST_BINS, _MOST_CELLS = 1024, 128, 1 << 20
 _DRAWING_ORDER: tuple[Role, ...] = ("fine", "stopped", "silent", "victim", "cause")
 

@@ -80,7 +80,7 @@ def test_says_why_there_is_nothing_to_compare(tmp_path):
 
 def test_text_and_json_are_masked_and_free_of_escapes(tmp_path):
     snapshot = load(
-        write_ranks(tmp_path, [healthy(0), healthy(1) + "key hunter\x07 \x1b[31mred\n", healthy(2)])
+        write_ranks(tmp_path, [healthy(0), healthy(1) + "key hunter\x08 \x1b[31mred\n", healthy(2)])
     )
     found = find_differences(snapshot, 1)
 
@@ -92,7 +92,7 @@ def test_text_and_json_are_masked_and_free_of_escapes(tmp_path):
         "rank": 1,
         "compared_with": [0, 2],
         "only_here": [
-            {"text": "key ***\x07 red", "count": 1, "ranks": [1], "file": "workerlog.1", "line": 3}
+            {"text": "key ***\x08 red", "count": 1, "ranks": [1], "file": "workerlog.1", "line": 3}
         ],
         "missing": [],
         "sampled": False,

@@ -4,8 +4,7 @@ from hypothesis import strategies as st
 
 from paddlelogview.index.search import searcher_for
 from paddlelogview.insights.templates import pattern_for, template_of
-from paddlelogview.parsers.excerpt import Marker
-from paddlelogview.parsers.matching import HyperscanMatcher, Re2Matcher
+from paddlelogview.parsers.matching import Re2Finder, make_finder
 from support import load, write_logs
 
 ALIKE = [
@@ -51,6 +50,6 @@ def test_a_blank_line_is_like_blank_lines_only(tmp_path):
 
 @given(st.text("ab fx019.-/\\:[]()|%*+?$^'\"e样\t", min_size=1, max_size=400).filter(str.strip))
 def test_both_engines_find_the_message_itself(message):
-    marker = Marker(pattern_for(message).text, is_regex=True)
-    for engine in (HyperscanMatcher, Re2Matcher):
-        assert len(engine([marker]).find(memoryview(f"{message}\n".encode()))[0])
+    expression = pattern_for(message).text.encode()
+    for engine in (make_finder, Re2Finder):
+        assert len(engine(expression, False).find(memoryview(f"{message}\n".encode())))

@@ -2,8 +2,10 @@
 
 from ...insights.differences import Differences, differences_in, suspect
 from ...insights.messages import MessageCounter
+from ...insights.scanning import GLIMPSE, is_large
 from ...ranges import describe_ranges
 from ...snapshot import Snapshot
+from ..background import Task
 from ..text import plain_label, say, tr
 from .insight import InsightPanel, Job
 from .outline import Outline, Row, message_row, sample_row, section
@@ -14,6 +16,7 @@ class DifferencesPanel(InsightPanel):
         super().__init__(tr("Differences"))
         self._rank: int | None = None
         self._counter = MessageCounter()
+        self._has_counted = False
         self.title = plain_label(wrap=True, style="muted")
         self.header.addWidget(self.title, 1)
         self.outline = Outline(tr("Messages that set this rank apart"))
@@ -32,11 +35,23 @@ class DifferencesPanel(InsightPanel):
             self.title.clear()
             self.say_instead(tr("Select a rank to see the messages that only it printed, or only it lacks."))
             return None
-        if self.notice.isVisible():
+        if self.notice.isVisible() and not self._has_counted:
             self.say_instead(tr("Reading the logs…"))
-        return lambda task: differences_in(snapshot, counter.update(snapshot, task.cancel, task.report), rank)
+        glimpse_first, show = not self._has_counted and is_large(snapshot), self._draw
+
+        def job(task: Task) -> Differences:
+            if glimpse_first:
+                first = differences_in(snapshot, MessageCounter(GLIMPSE).update(snapshot, task.cancel), rank)
+                task.post(lambda: show(first))
+            return differences_in(snapshot, counter.update(snapshot, task.cancel, task.report), rank)
+
+        return job
 
     def _show(self, result: Differences) -> None:
+        self._has_counted = True
+        self._draw(result)
+
+    def _draw(self, result: Differences) -> None:
         self.say_instead(say(result.reason or ""))
         others = describe_ranges(result.compared_with)
         self.title.setText(

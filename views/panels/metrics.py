@@ -11,7 +11,8 @@ from PySide6.QtWidgets import QComboBox, QHBoxLayout, QSizePolicy, QWidget
 from ...insights.chart import EMPHASES, Chart, chart_of
 from ...insights.differences import suspect
 from ...insights.fields import Kind
-from ...insights.metrics import QUICK_BUDGET, MetricName, MetricReader, NameFinder
+from ...insights.metrics import MetricName, MetricReader, NameFinder
+from ...insights.scanning import GLIMPSE, is_large
 from ...ranges import describe_ranges
 from ...snapshot import Snapshot
 from .. import theme
@@ -109,8 +110,8 @@ class MetricView(InsightPanel):
             name = chosen if any(each.name == chosen for each in names) else None
             name = name or _default(names, kinds, fallback)
             if source.reader is None or source.reader.name != name:
-                if sum(log.size for log in snapshot.logs) > QUICK_BUDGET:
-                    sample = MetricReader(name, QUICK_BUDGET // 8).update(snapshot, task.cancel)
+                if is_large(snapshot):
+                    sample = MetricReader(name, GLIMPSE).update(snapshot, task.cancel)
                     first = _Shown(names, chart_of(sample, suspect(snapshot), selected))
                     task.post(lambda: show(first))
                 source.reader = MetricReader(name, _WHOLE_BUDGET)
