@@ -5,6 +5,7 @@ FOLDER_ENTRIES = 250_000
 """Files and folders looked at in the search for logs."""
 FOLDER_DEPTH = 32
 PASTE_BYTES = 16 << 20
+PASTE_LINES = 200_000
 CONVERTED_BYTES = 8 << 30
 """Of one log that cannot be read without a UTF-8 copy."""
 GB18030_COPY_BYTES = 256 << 20

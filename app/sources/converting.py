@@ -62,14 +62,15 @@ class _Copy:
 
 
 class Converter:
-    def __init__(self, spool_folder: Callable[[], Path]) -> None:
+    def __init__(self, spool_folder: Callable[[], Path], repair_pastes: bool) -> None:
+        self._repair_pastes = repair_pastes
         self.warnings: dict[str, str] = {}
         self.failed: set[str] = set()
         self._spool_folder = spool_folder
         self._folder: Path | None = None
         self._numbers = itertools.count()
         self._copies: dict[str, _Copy] = {}
-        self._repairs: dict[str, tuple[object, LogFile]] = {}
+        self._repairs: dict[str, tuple[object, LogFile | None]] = {}
 
     def readable(self, log: Candidate, parts: Sequence[Candidate]) -> LogFile | None:
         """The log as the index can read it, or None if it cannot be made so."""
@@ -85,7 +86,8 @@ class Converter:
         self.warnings.pop(log.name, None)
         self.failed.discard(log.name)
         try:
-            if log.finding.pasted and not parts and (repaired := self._repaired(log, file)):
+            is_paste = self._repair_pastes and log.finding.pasted and not parts
+            if is_paste and (repaired := self._repaired(log, file)):
                 return repaired
             if log.name not in self._copies and not any(_needs_copy(each, size) for each in layouts):
                 return file
@@ -130,37 +132,40 @@ class Converter:
         if copy is None or (copy.layout != layouts[-1] and not _only_truncated(file)):
             copy = self._copies[file.name] = _Copy(file, layouts, self._new_path())
         copy.update()
-        stated = file.encoding if file.encoding and is_ascii_compatible(file.encoding) else None
-        return replace(file, path=copy.path, rotated=(), encoding=stated)
+        return replace(file, path=copy.path, rotated=(), encoding=_encoding_of_copy(layouts[-1]))
 
     def _repaired(self, log: Candidate, file: LogFile) -> LogFile | None:
-        if log.size > limits.PASTE_BYTES:
-            self.warnings[log.name] = Phrase(
-                "{name} seems to have lost its line breaks, but is too large to repair (over {limit} MB)",
-                name=log.name,
-                limit=limits.PASTE_BYTES >> 20,
-            )
-            return None
-        stamp, repaired = self._repairs.get(log.name, (None, file))
+        stamp, repaired = self._repairs.get(log.name, (None, None))
         if stamp != log.stamp:
             earlier, repaired = repaired, self._repair(log, file)
             self._repairs[log.name] = log.stamp, repaired
-            for path in (earlier.path, earlier.original):
-                if path and path != file.path:
-                    with suppress(OSError):
-                        path.unlink()
-        self.warnings[log.name] = Phrase(
-            "{name} was damaged by pasting and is shown repaired; line numbers count the repaired lines",
-            name=log.name,
-        )
+            for path in {earlier.path, earlier.original or file.path} - {file.path} if earlier else ():
+                with suppress(OSError):
+                    path.unlink()
+        if repaired:
+            self.warnings[log.name] = Phrase(
+                "{name} was damaged by pasting and is shown repaired; line numbers count the repaired lines",
+                name=log.name,
+            )
+        else:
+            self.warnings[log.name] = Phrase(
+                "{name} seems damaged by pasting, but is too large to repair ({size} MB or {lines} lines)",
+                name=log.name,
+                size=limits.PASTE_BYTES >> 20,
+                lines=limits.PASTE_LINES,
+            )
         return repaired
 
-    def _repair(self, log: Candidate, file: LogFile) -> LogFile:
+    def _repair(self, log: Candidate, file: LogFile) -> LogFile | None:
         from ..parsers.paste import repair_paste  # Its patterns take a while to compile.
 
+        if log.size > limits.PASTE_BYTES:
+            return None
         layout, data = log.finding.layout, file.path.read_bytes()
-        stated = layout.encoding if layout.encoding and is_ascii_compatible(layout.encoding) else None
-        text = b"\n".join(to_utf8(line, stated) for line in Transcoder(layout).feed(data).split(b"\n"))
+        lines = Transcoder(layout).feed(data).split(b"\n", limits.PASTE_LINES + 1)
+        if len(lines) > limits.PASTE_LINES + 1:
+            return None
+        text = b"\n".join(to_utf8(line, _encoding_of_copy(layout)) for line in lines)
         original, path = file.path, self._new_path()
         if text != data:
             original = self._new_path()
@@ -169,9 +174,14 @@ class Converter:
         return replace(file, path=path, encoding=None, pasted=True, original=original)
 
 
+def _encoding_of_copy(layout: Layout) -> str | None:
+    """A stated encoding whose lines need no converting stays as it is."""
+    return layout.encoding if layout.encoding and is_ascii_compatible(layout.encoding) else None
+
+
 def _needs_copy(layout: Layout, size: int) -> bool:
     """GB18030 can be shown without a copy, but Chinese words cannot be searched for in it."""
-    if layout.encoding and not is_ascii_compatible(layout.encoding):
+    if layout.encoding != _encoding_of_copy(layout):
         return True
     return layout.wide or layout.bare_cr or (layout.gb18030 and size <= limits.GB18030_COPY_BYTES)
 

@@ -7,6 +7,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 from .. import limits
@@ -69,8 +70,8 @@ class LocalFiles:
         self._clock = clock
         self._roots = Roots(paths)
         self._walker = Walker(clock)
-        self._spool_folder = spool_folder
-        self._converter = Converter(spool_folder)
+        self._new_converter = partial(Converter, spool_folder, options.repair_pastes)
+        self._converter = self._new_converter()
         self._provisional = True
         """The archives that were there from the start may yet give older parts of logs, or newer runs."""
         self._chooser = RunChooser()
@@ -92,7 +93,7 @@ class LocalFiles:
         """The same object again while nothing has changed."""
         moved = self._resolve() | self._walker.changed() | (self._walked != self._unpacked)
         if self._walked != self._unpacked and self._provisional:
-            self._listed, self._converter = {}, Converter(self._spool_folder)
+            self._listed, self._converter = {}, self._new_converter()
         if moved or self._listing is None:
             self._walked = dict(self._unpacked)
             self._gather(self._walker.walk([*self._resolved.folders, *map(str, self._walked.values())]))

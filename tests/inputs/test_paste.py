@@ -211,6 +211,12 @@ def test_a_paste_is_announced_and_its_original_is_kept(logs, find):
     assert files.refresh().files[0].path.read_text() == TRACEBACK
 
 
+def test_repair_can_be_turned_off(logs, find):
+    write_logs(logs, {"paste.txt": PASTED["flat"](GLOG.encode())})
+    listing = find(logs, repair_pastes=False).refresh()
+    assert (listing.files[0].path, listing.warnings) == (logs / "paste.txt", ())
+
+
 def test_a_paste_past_the_limit_is_shown_as_it_is(logs, find, monkeypatch):
     monkeypatch.setattr(limits, "PASTE_BYTES", 100)
     listing = find(write_logs(logs, {"paste.txt": PASTED["flat"](GLOG.encode())})).refresh()

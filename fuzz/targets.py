@@ -1,0 +1,96 @@
+"""What is fuzzed. Each target takes any bytes; an exception that it lets out is a bug."""
+
+import functools
+import json
+import tempfile
+from collections import Counter
+from contextlib import suppress
+from pathlib import Path
+
+from paddlelogview.annotations.store import AnnotationStore
+from paddlelogview.assessor import Assessor
+from paddlelogview.diagnosis.judge import Circumstances
+from paddlelogview.errors import InputError
+from paddlelogview.knowledge import load_knowledge
+from paddlelogview.notes.reading import parse_note
+from paddlelogview.options import Options
+from paddlelogview.parsers.decoding import decode_line, strip_escapes, to_utf8
+from paddlelogview.parsers.excerpt import Excerpt
+from paddlelogview.parsers.line import parse_line
+from paddlelogview.parsers.paste import repair_paste
+from paddlelogview.parsers.paste_signs import looks_pasted
+from paddlelogview.parsers.transcoding import Transcoder, decode_text, guess_layout
+from paddlelogview.report.gathering import draft_report
+from paddlelogview.report.html import render_html
+from paddlelogview.report.markdown import render_markdown
+from paddlelogview.report.text import render_text
+from paddlelogview.run import Run
+from paddlelogview.sources.listing import Listing
+from paddlelogview.sources.timespans import find_span
+from paddlelogview.sources.triage import skip_reason
+
+FILE_BREAK = b"\x0c"
+_NAMES = ("console.log", "log/workerlog.0", "log/workerlog.1", "log/envlog.1", "log/backup_env.1.json")
+
+
+def _files(data: bytes) -> dict[str, bytes]:
+    return dict(zip(_NAMES, data.split(FILE_BREAK, len(_NAMES) - 1), strict=False))
+
+
+@functools.cache
+def _assessor() -> Assessor:
+    return Assessor(Options())
+
+
+def decoding(data: bytes) -> None:
+    assert to_utf8(data) in (data, decode_line(data).encode())
+    strip_escapes(decode_text(data)).encode()
+    transcoder = Transcoder(guess_layout(data))
+    for piece in data.split(FILE_BREAK):
+        transcoder.feed(piece)
+    skip_reason("workerlog.0", data)
+    find_span(data, b"")
+
+
+def paste(data: bytes) -> None:
+    looks_pasted(data)
+    assert repair_paste(data)[-1:] in (b"", b"\n")
+
+
+def verdict(data: bytes) -> None:
+    """Lines, incidents, stacks, the verdict and its notes, without the disk."""
+    excerpts = []
+    for name, content in _files(data).items():
+        raws = content.splitlines(keepends=True)
+        lines = tuple(parse_line(raw, number, _assessor().formats) for number, raw in enumerate(raws, 1))
+        counts = dict(Counter(line.prefix.tag for line in lines))
+        excerpts.append(Excerpt(name, lines, counts, None, len(data) % 5 == 0))
+    diagnosis, _ = _assessor().assess(excerpts, Listing(), Circumstances())
+    json.dumps(diagnosis.verdict.to_json())
+    render_text(diagnosis.verdict).encode()
+
+
+def run(data: bytes) -> None:
+    """From files to reports."""
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "log").mkdir()
+        for name, content in _files(data).items():
+            Path(folder, name).write_bytes(content)
+        with suppress(InputError), Run([folder]) as opened:
+            snapshot = opened.load()
+            report, _ = draft_report(snapshot, AnnotationStore().read(snapshot)).masked(
+                secrets=True, identities=True
+            )
+            render_html(report).encode()
+            render_markdown(report).encode()
+
+
+def note(data: bytes) -> None:
+    with suppress(InputError):
+        parse_note(decode_text(data), Path("note.md"))
+
+
+def formats(data: bytes) -> None:
+    with tempfile.TemporaryDirectory() as folder, suppress(InputError):
+        Path(folder, "formats.toml").write_bytes(data)
+        load_knowledge((Path(folder, "formats.toml"),))
