@@ -68,11 +68,18 @@ def test_html_has_every_part_and_its_links_lead_somewhere():
     ]
     assert report.verdict.first_failure.summary.splitlines()[0] in page.text
     assert "3.3.1" in page.text
-    assert "fold" in page.values("class")
     inner = {link[1:] for link in page.values("href") if link.startswith("#")}
     assert inner
     assert inner <= set(page.values("id"))
     assert not page.values("src") + page.values("style")
+
+
+def test_folded_frames_can_be_expanded_in_html_and_are_counted_in_markdown():
+    report = report_of(RECORDED / "paddle-hang-pyspy" / "logs")
+    fold = next(each for each in report.full_stacks[0].segments if each.folded_as)
+    folds = re.findall(r'(?s)<details class="fold">.*?</details>', render_html(report))
+    assert fold.frames[0].partition("  ")[0] in Page(folds[0]).text
+    assert f": {fold.folded_as}\n" in render_markdown(report)
 
 
 def test_log_text_stays_text_in_html(hostile):
