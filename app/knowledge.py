@@ -152,7 +152,7 @@ def _check_pattern(pattern: Pattern, table: Mapping[str, Any]) -> None:
     if not pattern.texts:
         if pattern.compiled.search(""):
             raise FormatError(f"{pattern.id!r} matches every line")
-        make_finder([Marker(pattern.compiled.pattern, is_regex=True)])
+        make_finder(pattern.compiled.pattern.encode())
     _ = pattern.compiled
     for key, wanted in (("examples", True), ("rejects", False)):
         samples = table.get(key, [])

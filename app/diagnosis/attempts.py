@@ -1,7 +1,7 @@
 """Line up the lives of all files into attempts of the whole job."""
 
 import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from posixpath import dirname
@@ -105,12 +105,11 @@ def _rounds_of_node(files: list[Sequence[Life]], environments: Sequence[Environm
                 rounds[restarts[-min(back, len(restarts))] if restart is None else restart].add(life)
         return list(rounds.values())
     found = _rounds_by_time(files)
+    _make_room_for_untimed(found, files)
     zone = max(
         (track.zone for lives in files for life in lives for track in life.tracks if track.zone is not None),
         default=None,
     )
-    while len(found) < max(map(len, files)):
-        found.insert(0, _Round())
     placed = {id(life): number for number, each in enumerate(found) for life in each.lives}
     for lives in files:
         limit = len(found) - 1
@@ -121,6 +120,19 @@ def _rounds_of_node(files: list[Sequence[Life]], environments: Sequence[Environm
             limit = placed[id(life)] - 1
     _move_stale(found, environments)
     return [each for each in found if each.lives]
+
+
+def _make_room_for_untimed(rounds: list[_Round], files: list[Sequence[Life]]) -> None:
+    """A run that dies at once may print no time at all, yet it is a run."""
+    numbers = {id(life): number for number, each in enumerate(rounds) for life in each.lives}
+    before = after = 0
+    for lives in files:
+        timed = [(at, numbers[id(life)]) for at, life in enumerate(lives) if id(life) in numbers]
+        if timed:
+            before = max(before, timed[0][0] - timed[0][1])
+            after = max(after, len(lives) - timed[-1][0] + timed[-1][1] - len(rounds))
+    before = max(before, max(map(len, files)) - len(rounds) - after)
+    rounds[:] = [*(_Round() for _ in range(before)), *rounds, *(_Round() for _ in range(after))]
 
 
 def _rounds_by_time(files: list[Sequence[Life]]) -> list[_Round]:
@@ -169,8 +181,8 @@ def _move_stale(rounds: list[_Round], environments: Sequence[Environment]) -> No
     size = next((each.local_size for each in environments if each.local_rank == 0), None)
     stale = [life for life in rounds[-1].lives if size and (life.place.local_rank or 0) >= size]
     if stale:
-        counts = Counter(map(id, stale))
-        rounds[-1].lives = [life for life in rounds[-1].lives if id(life) not in counts]
+        moved = set(stale)
+        rounds[-1].lives = [life for life in rounds[-1].lives if life not in moved]
         if len(rounds) == 1:
             rounds.insert(0, _Round())
         rounds[-2].lives += stale

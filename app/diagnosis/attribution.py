@@ -65,7 +65,9 @@ class _Attributor:
                     process.done = report
             elif fact.says == "exit":
                 code, signal = _status(report)
-                named = [] if has_node_launcher and "tasks" in fact.fields else [*self._named(report)]
+                named: list[Process | None] = (
+                    [] if has_node_launcher and "tasks" in fact.fields else [*self._named(report)]
+                )
                 for each in named or [None]:
                     exit_ = Exit(report, each, code, signal)
                     self._result.exits.append(exit_)
@@ -210,12 +212,12 @@ class _Attributor:
                 return process
         if process is not None:
             file = self._printed.setdefault((process, key), track.file)
-            if (
-                file != track.file
-                or self._is_echoing(track)
-                and process.tracks
-                or (event.handling == "quoted" and process.sightings)
-            ):
+            copied = (
+                process.tracks
+                if self._is_echoing(track)
+                else event.handling == "quoted" and process.sightings
+            )
+            if file != track.file or copied:
                 self._result.echoes.append((sighting, process))
                 return process
         process = process or self._directory.add(self._census.nodes[track])
@@ -244,7 +246,7 @@ class _Attributor:
                 continue
             fitting = [each for each in nameless[blamed.node][:256] if _fits(each.sightings[0].event, exit_)]
             if fitting:
-                # Paddle's launcher ends with the failed worker's text; elsewhere the first to fail prints first.
+                # Paddle's launcher ends with the failed worker's text; elsewhere it comes first.
                 chosen = fitting[-1 if exit_.report.fact.statement.id == "paddle-container-failed" else 0]
                 differing = len({each.sightings[0].event.summary[:40] for each in fitting}) > 1
                 blamed.inferred.update(

@@ -16,6 +16,9 @@ from .roles import assign_roles
 from .tracks import Life
 
 
+_LARGEST_WORLD = 100_000
+
+
 @dataclass(kw_only=True)
 class Finding:
     outcome: Outcome
@@ -95,14 +98,22 @@ class Case:
         )
 
     @cached_property
-    def world(self) -> int:
-        local = sum(
+    def _stated_world(self) -> int:
+        """A launcher's count of its workers includes parameter servers, which are no ranks."""
+        sizes = (
             next(filter(None, (fact.number("local_size") for fact in track.facts)), 0)
             for track in self.tracks
-            if not any(each.label for each in self.processes[:64])
         )
+        return self.census.world or (0 if any(each.label for each in self.processes) else sum(sizes))
+
+    @cached_property
+    def world(self) -> int:
         highest = (self.ranks[-1].rank or 0) + 1 if self.ranks else 0
-        return min(max(self.census.world or local, highest), 100_000)
+        return min(max(self._stated_world, highest), _LARGEST_WORLD)
+
+    @property
+    def world_is_known(self) -> bool:
+        return bool(self._stated_world) or self.has_file_for_each_rank
 
     @cached_property
     def missing_ranks(self) -> list[int]:

@@ -46,7 +46,7 @@ def blame(case: Case, causes: Sequence[Process]) -> Finding:
         suspect=first,
         sighting=lead,
         tied=tied if len(tied) > 1 else (),
-        trouble=lead.event.signature and lead.event.signature.trouble,
+        trouble=lead.event.signature.trouble if lead.event.signature else None,
         evidence=[
             lead.evidence(Phrase("{who} failed by an error of its own: {error}", who=first.name, error=error))
         ],
@@ -54,7 +54,10 @@ def blame(case: Case, causes: Sequence[Process]) -> Finding:
     if lead.event.earlier and lead.event.form == "traceback":
         finding.evidence.append(
             Evidence(
-                text=Phrase("It goes with: {error}", error=lead.event.earlier.partition("\n")[0][:200]),
+                text=Phrase(
+                    "The same traceback also holds: {error}",
+                    error=lead.event.earlier.partition("\n")[0][:200],
+                ),
                 file=lead.track.file,
                 line=lead.event.first,
             )
@@ -71,7 +74,7 @@ def blame(case: Case, causes: Sequence[Process]) -> Finding:
         finding.evidence.append(leads[other].evidence(text))
     if len(alike) > 1:
         finding.remark = Phrase(
-            "The same failure on several ranks points at the code, the data or the environment, not at one machine."
+            "The same failure on several ranks points at code, data or environment, not at one machine."
         )
     if finding.trouble is None and lead.event.signal in ("SIGSEGV", "SIGFPE"):
         finding.trouble = "code" if lead.event.stacks and len(alike) == 1 else None
@@ -119,7 +122,7 @@ def _likeness(lead: Sighting) -> object:
 
 
 def _headline(case: Case, first: Process, tied: list[Process], alike: list[Process], error: str) -> str:
-    if len(alike) > 1 and len(alike) >= case.world > 1:
+    if len(alike) > 1 and len(alike) >= case.world > 1 and case.world_is_known:
         if len(tied) > 1:
             return Phrase("Same failure on all {count} ranks: {error}", count=case.world, error=error)
         return Phrase(
@@ -136,7 +139,7 @@ def _headline(case: Case, first: Process, tied: list[Process], alike: list[Proce
             who=describe_all(tied),
             error=error,
         )
-    if len(case.processes) == 1 and case.world <= 1 or first.anonymous:
+    if (len(case.processes) == 1 and case.world <= 1) or first.anonymous:
         return Phrase("{who} failed: {error}", who=first.name, error=error)
     return Phrase("{who} failed first: {error}", who=first.name, error=error)
 
@@ -166,7 +169,7 @@ def _confidence(case: Case, first: Process, lead: Sighting, causes: int, tied: l
     named = first.rank is not None and "rank" not in first.inferred
     others = [each for each in case.processes if each is not first]
     borne_out = bool(case.bad_exits) or any(each.role in ("victim", "stopped") for each in others)
-    rival = any(each.role == "fine" and each.exit in case.bad_exits for each in others if each.exit)
+    rival = any(each.role == "fine" and each.exit.code != 0 for each in others if each.exit)
     unseen = case.missing_ranks and case.has_file_for_each_rank
     stopped_sooner = any(
         each.lead
@@ -174,14 +177,8 @@ def _confidence(case: Case, first: Process, lead: Sighting, causes: int, tied: l
         and case.clocks.when(each.lead).latest + 5 < case.clocks.when(lead).earliest
         for each in others
     )
-    certain = named and borne_out and not (rival or unseen or stopped_sooner or lead.track.pasted)
-    return (
-        "high"
-        if certain
-        and causes == 1
-        and lead.event.handling != "thread"
-        or certain
-        and causes == 1
-        and case.with_role("victim")
-        else "medium"
+    certain = (
+        named and borne_out and causes == 1 and not (rival or unseen or stopped_sooner or lead.track.pasted)
     )
+    # A process can outlive a thread, so only its victims prove that it did not.
+    return "high" if certain and (lead.event.handling != "thread" or case.with_role("victim")) else "medium"

@@ -1,57 +1,56 @@
 """Rules for processes that died without a word, of which a launcher or the kernel tells."""
 
+from collections.abc import Callable
+from typing import cast
+
+from ..parsers.formats import Level
 from ..parsers.incidents.signals import STOPPING
 from ..phrases import Phrase
 from ..verdict import FailureKind
 from .case import Case, Finding
 from .processes import Exit, Process, Report
+from .tracks import glog_id
 from .wording import describe_exit, shorten
 
 
 def reported_death(case: Case) -> Finding | None:
     """A launcher saw it fail, and neither its own log nor a signal to stop explains that."""
-    dead = [each for each in case.processes if _died_unexplained(each)]
-    # Without a status, "aborted" may be said of a victim whose message is lost.
-    dead = [each for each in dead if each.exit and (each.exit.code or each.exit.signal)] or dead
-    unnamed_victims = any(each.anonymous for each in case.with_role("victim"))
-    dead = [
-        each
-        for each in dead
-        if not (
-            unnamed_victims
-            and each.exit
-            and each.exit.signal in (None, "SIGABRT")
-            and each.exit.code in (None, 1, -6)
-        )
-    ]
-    if not dead:
+    exits = _telling_exits(case)
+    if not exits:
         return None
-    # Intel MPI cleans up with SIGKILL.
-    odd = [each for each in dead if each.exit and each.exit.signal != "SIGKILL"]
-    if odd and dead[0].exit and dead[0].exit.report.fact.statement.id == "mpich-exit":
-        dead = odd
-    blamed = [each.process for each in case.blamed]
-    suspect = min(dead, key=lambda each: (not (each.exit and each.exit.signal), each not in blamed))
-    if suspect.exit is None or (
-        suspect.exit.signal is None
-        and any(each.lead for each in case.with_role("cause") if each is suspect or each.anonymous)
-    ):
+    blamed = {each.process for each in case.blamed}
+    suspect = min(exits, key=lambda each: (exits[each].signal is None, each not in blamed))
+    exit_, others_erred = exits[suspect], case.with_role("cause")
+    if exit_.signal is None and any(each.anonymous for each in others_erred):
         return None
-    rivals = [each for each in dead if each.exit and bool(each.exit.signal) == bool(suspect.exit.signal)]
-    finding = _finding(case, suspect, suspect.exit)
+    finding = _finding(case, suspect, exit_)
+    rivals = [each for each in exits if bool(exits[each].signal) == bool(exit_.signal)]
     finding.tied = rivals if len(rivals) > 1 else ()
-    certain = (
-        suspect.rank is not None
-        and "rank" not in suspect.inferred
-        and not finding.tied
-        and suspect.exit.signal
-    )
+    named = suspect.rank is not None and "rank" not in suspect.inferred and not exit_.report.track.pasted
     complete = not (case.missing_ranks and case.has_file_for_each_rank) and len(case.blamed) == 1
-    if certain and complete and suspect.exit.signal != "SIGABRT" and not suspect.exit.report.track.pasted:
-        finding.confidence = (
-            "high" if case.with_role("victim", "stopped") and not case.with_role("cause") else "medium"
-        )
+    own_signal = exit_.signal not in (None, "SIGABRT") and not finding.tied and not others_erred
+    if named and complete and own_signal and case.with_role("victim", "stopped"):
+        finding.confidence = "high"
     return finding
+
+
+def _telling_exits(case: Case) -> dict[Process, Exit]:
+    exits = {each: each.exit for each in case.processes if each.exit and _died_unexplained(each)}
+
+    def keep(wanted: Callable[[Exit], object]) -> dict[Process, Exit]:
+        return {process: exit_ for process, exit_ in exits.items() if wanted(exit_)}
+
+    exits = keep(lambda each: each.code or each.signal) or exits
+    if any(each.anonymous for each in case.with_role("victim")):
+        # These are the ways that victims end, and some victims' messages bear no name.
+        exits = keep(
+            lambda each: (
+                each.signal not in (None, "SIGABRT") or (each.signal is None and each.code not in (None, 1))
+            )
+        )
+    if keep(lambda each: each.report.fact.statement.id == "mpich-exit"):
+        exits = keep(lambda each: each.signal != "SIGKILL") or exits  # Intel MPI cleans up with SIGKILL.
+    return exits
 
 
 def _died_unexplained(process: Process) -> bool:
@@ -85,13 +84,13 @@ def _finding(case: Case, suspect: Process | None, exit_: Exit) -> Finding:
     how, who = describe_exit(exit_), suspect.name if suspect else Phrase("A process")
     kind: FailureKind = "killed" if exit_.signal == "SIGKILL" else "signal" if exit_.signal else "exit"
     where = exit_.report.evidence(Phrase("{who} is reported to have ended with {how}", who=who, how=how))
-    last_words = _last_error_line(suspect)
+    last_words = _last_error_line(case, suspect) if suspect else ""
     finding = Finding(
         outcome="failed",
         headline=Phrase("{who} ended with {how}, and printed no traceback", who=who, how=how),
         confidence="medium",
         kind=kind,
-        summary="\n".join(filter(None, [last_words, how, shorten_report(exit_.report)])),
+        summary="\n".join(filter(None, [last_words, how, _shorten_report(exit_.report)])),
         suspect=suspect,
         where=where,
         evidence=[where],
@@ -107,31 +106,30 @@ def _finding(case: Case, suspect: Process | None, exit_: Exit) -> Finding:
     return finding
 
 
-def shorten_report(report: Report) -> str:
+def _shorten_report(report: Report) -> str:
     message = report.message
     return message if len(message) < 300 else f"{message[:150]} … {report.fact.line.message[-150:]}"
 
 
-def _last_error_line(process: Process | None) -> str:
+def _last_error_line(case: Case, process: Process) -> str:
     """What it logged as an error just before it ended, such as the reason for an MPI_Abort."""
-    lines = [line for track in (process.tracks if process else ()) for line in track.lines[-3:]]
-    return next((line.message.strip()[:1000] for line in reversed(lines) if line.prefix.level >= 4), "")
+    lines = [line for track in process.tracks for line in track.lines[-3:]]
+    if not lines and process.pid is not None:
+        lines = [line for track in case.tracks for line in track.lines if glog_id(line) == process.pid][-1:]
+    return next(
+        (line.message.strip()[:1000] for line in reversed(lines) if line.prefix.level >= Level.ERROR), ""
+    )
 
 
 def machine_fault(case: Case) -> Finding | None:
     """The kernel or the scheduler reports a fault, in a job that did not end well."""
     faults = case.reports("fault")
     ended_badly = bool(case.bad_exits or case.with_role("victim", "stopped", "cause"))
-    only_evidence = not any(track.progress for track in case.tracks)
+    only_evidence = not (ended_badly or case.ranks or any(track.progress for track in case.tracks))
     for report in sorted(faults, key=lambda each: _struck(case, each) is None):
         suspect = _struck(case, report)
         in_job_log = report.fact.statement.id.startswith(("slurm", "mpirun"))
-        if (
-            suspect is not None
-            and suspect.done is None
-            or in_job_log
-            or (only_evidence and not ended_badly and not case.ranks)
-        ):
+        if (suspect is not None and suspect.done is None) or in_job_log or only_evidence:
             if suspect is not None:
                 suspect.role = "cause"
             elif case.with_role("victim") and case.ranks:
@@ -162,7 +160,7 @@ def _fault_finding(report: Report, suspect: Process | None) -> Finding:
         )
     else:
         headline = Phrase("{who} failed first: {error}", who=suspect.name, error=shorten(report.message))
-    kind: FailureKind = report.fact.statement.kind or "killed"  # type: ignore[assignment]
+    kind = cast(FailureKind, report.fact.statement.kind or "killed")
     return Finding(
         outcome="failed",
         headline=headline,

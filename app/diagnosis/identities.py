@@ -117,11 +117,11 @@ class Census:
             known = self.directory.by_id(node, pid)
             if known and known.host not in (None, track.place.host or track.tag.host):
                 known = None
-            process = known or (
+            owner = known or (
                 self.directory.add(node) if stated is None else self.directory.by_rank(node, stated)
             )
-            self.directory.set_pid(process, pid)
-            return process
+            self.directory.set_pid(owner, pid)
+            return owner
         launched = any(
             fact.statement.launcher in ("mpirun", "srun", "lightning", "ray") for fact in track.facts
         )
@@ -180,7 +180,7 @@ class Census:
                 process.host = process.host or fact.fields.get("host")
 
     def _link_by_device(self) -> None:
-        """Processes that share a console and each announce another device are ranked in the devices' order."""
+        """Processes that share a console, and each announce another device, are ranked in that order."""
         devices: defaultdict[Track, dict[int, int]] = defaultdict(dict)
         for track, fact in self.reports:
             device, pid = fact.number("device"), glog_id(fact.line)

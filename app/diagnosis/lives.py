@@ -83,6 +83,7 @@ class _Cutter:
         self._announced = any(
             fact.says == "start" and fact.statement.launcher != "torchrun" for fact in facts
         )
+        self._plain = len(streams) == 1 and not any(fact.statement.launcher for fact in facts)
         self._last_end = max((fact.line.number for fact in facts if fact.says == "end"), default=0)
         self._several_nodes = len({each.tag for each in streams if _has_node_launcher(each)}) > 1
 
@@ -92,7 +93,7 @@ class _Cutter:
             if self._begins_life(mark):
                 cut = min(self._life.opening_again or self._life.busy_until + 1, mark.line.number)
                 if isinstance(mark.what, Fact) and mark.what.says == "start":
-                    cut = self._life.opening_again or mark.line.number
+                    cut = mark.line.number
                 if cut > (cuts[-1] if cuts else 1):
                     cuts.append(cut)
                 self._life = _Life()
@@ -103,7 +104,7 @@ class _Cutter:
         marks = []
         for stream in self._streams:
             opening = _DIGITS.sub("0", stream.lines[0].message[:200])
-            if len(opening) >= 12 and not (stream.progress and stream.progress[0].line is stream.lines[0]):
+            if _is_telling_opening(stream, opening):
                 again = (line for line in stream.lines[1:] if line.message[:2] == stream.lines[0].message[:2])
                 marks += [
                     _Mark(line, stream, "opening")
@@ -135,13 +136,21 @@ class _Cutter:
         if isinstance(what, Event):
             return self._own and self._is_another_death(what)
         if what == "opening":
-            return bool(life.deaths) and self._own or (self._is_over() and not self._several_nodes)
+            return (bool(life.deaths) and (self._own or self._plain)) or (
+                self._is_over() and not self._several_nodes
+            )
         return self._goes_on_after_exit(mark)
 
     def _is_over(self) -> bool:
+        """The launcher's last word has been said."""
         exit_ = self._life.exit
-        return exit_ is not None and (
-            exit_.says == "end" or exit_.statement.launcher in ("shell", "mpirun", "spawn")
+        if exit_ is None:
+            return False
+        launcher = exit_.statement.launcher
+        return (
+            exit_.says == "end"
+            or launcher == "shell"
+            or (launcher in ("mpirun", "spawn") and exit_.statement.blames)
         )
 
     def _is_late(self, mark: _Mark) -> bool:
@@ -228,6 +237,15 @@ class _Cutter:
         life.busy_until, life.opening_again = max(life.busy_until, last), None
 
 
+def _is_telling_opening(stream: Stream, opening: str) -> bool:
+    """Whether a stream's first line is one that only a start prints."""
+    first = stream.lines[0]
+    of_event = bool(stream.events) and stream.events[0].first <= first.number + 3
+    of_step = bool(stream.progress) and stream.progress[0].line is first
+    of_wait = any(fact.line is first and fact.says != "banner" for fact in stream.facts[:3])
+    return sum(map(str.isalpha, opening)) >= 12 and not (of_event or of_step or of_wait)
+
+
 def _banner_key(mark: _Mark, fact: Fact) -> object:
     return mark.stream.tag.rank, mark.stream.tag.host, fact.statement.id, fact.fields.get("device")
 
@@ -235,7 +253,7 @@ def _banner_key(mark: _Mark, fact: Fact) -> object:
 def _is_death(event: Event) -> bool:
     if event.form == "line":
         return event.signature is not None and event.signature.kind == "exit"
-    return event.handling == "uncaught" and event.form != "dump"
+    return event.handling == "uncaught" and event.form != "dump" and bool(event.summary)
 
 
 def _has_node_launcher(stream: Stream) -> bool:

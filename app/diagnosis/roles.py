@@ -1,10 +1,11 @@
 """Class each process by the first thing that went wrong with it and that it did not outlive."""
 
 import bisect
-from typing import Literal
+from typing import Literal, cast
 
 from ..parsers.formats import Level
 from ..parsers.incidents.events import Event
+from ..parsers.incidents.progress import Progress
 from ..parsers.incidents.signals import STOPPING
 from ..verdict import FailureKind, Role
 from .attribution import Attribution
@@ -15,6 +16,7 @@ _STEPS_IN_FLIGHT = 3
 _BUFFERED_LINES = 200
 """Output that was buffered, or that peers wrote meanwhile, can follow a fatal error."""
 _LINES_OF_CLEAN_UP = 12
+_CLOSING_BARS = 4
 _READER_THREADS = ("_thread_loop", "_pin_memory_loop", "__thread_main__", "_worker_loop")
 
 
@@ -37,8 +39,7 @@ def role_of(event: Event) -> Role:
 
 def kind_of(event: Event) -> FailureKind:
     if event.signature and event.signature.kind:
-        kind: FailureKind = event.signature.kind  # type: ignore[assignment]
-        return kind
+        return cast(FailureKind, event.signature.kind)
     if event.form == "dump":
         return "hang"
     if event.signal in STOPPING:
@@ -49,9 +50,7 @@ def kind_of(event: Event) -> FailureKind:
 def assign_roles(processes: list[Process], attribution: Attribution, succeeded: bool) -> None:
     exited = any(each.code != 0 for each in attribution.exits)
     troubled = exited or any(
-        meaning(event) in ("victim", "stopped")
-        and event.handling == "uncaught"
-        and not (event.signature and event.signature.weak)
+        meaning(event) in ("victim", "stopped") and event.handling == "uncaught" and not _is_weak(event)
         for process in processes
         for _, event in process.sightings[-1:]
     )
@@ -78,59 +77,93 @@ def assign_roles(processes: list[Process], attribution: Attribution, succeeded: 
     _demote_aborts_without_a_message(processes)
 
 
-def _steps_after(sighting: Sighting, process: Process) -> int:
-    """How many lines of the same writer show that it went on, those left out of the excerpt included."""
+def _later_steps(sighting: Sighting, process: Process) -> list[Progress]:
+    """The same writer's next steps in the same file."""
     track, event = sighting
-    same_file = [each for each in process.tracks if each.file == track.file] or [track]
-    count = 0
-    for each in same_file:
-        later = each.progress[
-            bisect.bisect_right(each.progress, event.last, key=lambda step: step.line.number) :
-        ][:500]
-        count += sum(1 + step.line.skipped_before for step in later)
-    if not count and (stamped := event.intro or event.lines[0]).prefix.stamp and process.steps:
-        last, time = process.steps[-1], track.time_of(stamped)
-        went_on = (last.track.time_of(last.progress.line) or 0) > (time or 0) + 1
-        count = _BUFFERED_LINES if went_on and last.track.file != track.file else 0
+    steps: list[Progress] = []
+    for each in [each for each in process.tracks if each.file == track.file] or [track]:
+        start = bisect.bisect_right(each.progress, event.last, key=lambda step: step.line.number)
+        steps += each.progress[start : start + _BUFFERED_LINES]
+    return steps
+
+
+def _steps_after(sighting: Sighting, process: Process) -> int:
+    """How many lines show that the writer went on, those left out of the excerpt included."""
+    track, event = sighting
+    later = _later_steps(sighting, process)
+    # Progress bars redraw themselves as a dying process closes them.
+    bars = sum("%|" in step.line.message for step in later)
+    count = sum(1 + step.line.skipped_before for step in later) - min(bars, _CLOSING_BARS)
+    if not later and (time := track.time_of(event.intro or event.lines[0])) is not None and process.steps:
+        last = process.steps[-1]
+        if last.track.file != track.file and (last.track.time_of(last.progress.line) or 0) > time + 1:
+            return _BUFFERED_LINES
     return count
 
 
 def _weigh(sighting: Sighting, process: Process, troubled: bool) -> Weight:
+    """`troubled`: something else shows that the job failed."""
     track, event = sighting
     if meaning(event) == "harmless" or (process.exit and process.exit.code == 0 and not troubled):
         return "outlived"
     if event.signal == "SIGTERM" and process.pid is not None and event.sender == process.pid != event.pid:
         return "outlived"  # The process stopped a child of its own.
-    steps = _steps_after(sighting, process)
-    done = process.done is not None and process.done.track.file == track.file
-    done_later = done and process.done is not None and process.done.fact.line.number > event.last
-    weak = event.signature is not None and event.signature.weak and event.form == "line"
-    if track.pasted and event.handling == "uncaught" and not weak:
+    done = process.done.fact.line.number if process.done and process.done.track.file == track.file else None
+    if _is_weak(event) or not (event.handling in ("uncaught", "quoted") or _killed_reader(event)):
+        return "outlived" if done and done > event.last else _weigh_caught(sighting, process, troubled)
+    if track.pasted:
         return "fatal"
-    if event.handling in ("uncaught", "quoted") and not weak or _killed_reader(event):
-        if steps >= (_BUFFERED_LINES if troubled or _killed_reader(event) else _STEPS_IN_FLIGHT) or (
-            done_later and not troubled
-        ):
-            return "outlived"
-        after_the_end = done and not done_later and event.form == "signal"
-        return "doubtful" if steps >= _STEPS_IN_FLIGHT or after_the_end else "fatal"
-    level = event.intro.prefix.level if event.intro and event.handling == "logged" else Level.NONE
-    own = bool(process.tracks) and not process.maybe_several
-    after = track.ordinary_lines_after(event.last)
-    if done_later or Level.NONE < level <= Level.WARNING and (after or not troubled):
+    if done and done > event.last and not troubled:
         return "outlived"
-    if steps >= (1 if own or not troubled else _BUFFERED_LINES) or (
-        after > _LINES_OF_CLEAN_UP and (own or not troubled)
+    if (done and done < event.first and event.form == "signal") or not (
+        event.summary or event.form == "signal"
     ):
+        return "doubtful"
+    steps = _steps_after(sighting, process)
+    if steps >= _BUFFERED_LINES:
         return "outlived"
-    if event.handling == "unsure" and not troubled and not track.pasted and after and not event.stacks:
+    if steps < _STEPS_IN_FLIGHT or _killed_reader(event):
+        return "fatal"
+    return "doubtful" if troubled or _may_be_buffered(sighting, process) else "outlived"
+
+
+def _is_weak(event: Event) -> bool:
+    return event.signature is not None and event.signature.weak and event.form == "line"
+
+
+def _may_be_buffered(sighting: Sighting, process: Process) -> bool:
+    """What a script prints reaches a file after its traceback, unless a launcher or a logger unbuffers it."""
+    track, event = sighting
+    later = _later_steps(sighting, process)
+    if track.place.of_launcher or not later or later[-1].line.prefix.stamp:
+        return False
+    earlier = next((step for step in reversed(track.progress) if step.line.number < event.first), None)
+    return earlier is None or (earlier.epoch or 0, earlier.step or 0) <= (
+        later[0].epoch or 0,
+        later[0].step or 0,
+    )
+
+
+def _weigh_caught(sighting: Sighting, process: Process, troubled: bool) -> Weight:
+    """For an error that a handler printed, a thread's, and a lone line."""
+    track, event = sighting
+    level = event.intro.prefix.level if event.intro and event.handling == "logged" else Level.NONE
+    after = track.ordinary_lines_after(event.last)
+    # In a shared stream, what follows may be other ranks'.
+    telling = not troubled or (bool(process.tracks) and not process.maybe_several)
+    if Level.NONE < level <= Level.WARNING and (after or not troubled):
         return "outlived"
-    if weak and not troubled and not track.pasted and event is track.events[-1] and after:
+    if _steps_after(sighting, process) >= (1 if telling else _BUFFERED_LINES):
+        return "outlived"
+    if track.pasted and not _is_weak(event):
+        return "doubtful"
+    if after > _LINES_OF_CLEAN_UP and telling:
+        return "outlived"
+    if after and not troubled and (_is_weak(event) or (event.handling == "unsure" and not event.stacks)):
         return "outlived"
     died = process.exit is not None and process.exit.code != 0 and process.exit.signal is None
-    return (
-        "fatal" if event.handling == "logged" and troubled and (died or level >= Level.ERROR) else "doubtful"
-    )
+    last_word = level >= Level.ERROR or died or (telling and not after)
+    return "fatal" if event.handling == "logged" and troubled and last_word else "doubtful"
 
 
 def _killed_reader(event: Event) -> bool:
@@ -169,7 +202,7 @@ def _choose_lead(
 
     def telling(each: Sighting) -> bool:
         bare_abort = each.event.form == "signal" and each.event.signal in ("SIGABRT", None)
-        return meaning(each.event) != "symptom" and not bare_abort
+        return meaning(each.event) != "symptom" and not bare_abort and bool(each.event.summary)
 
     choices = [each for each in before if telling(each)] or before
     if maybe_several:

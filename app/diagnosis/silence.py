@@ -54,7 +54,7 @@ def only_victims(case: Case) -> Finding | None:
         and lead.event.signature.id == "parameter-server-lost"
     ):
         finding.remark = Phrase(
-            "The order among these ranks is unproven, and the likely culprit, a parameter server, is not in these logs."
+            "The order is unproven, and the likely culprit, a parameter server, is not in these logs."
         )
     return finding
 
@@ -75,7 +75,7 @@ def _suspects(case: Case, leads: list[Sighting], waited: bool) -> tuple[list[Pro
     suspects = outside or suspects
     peers = Counter(read_field(each.event.fields, "peer") for each in leads)
     pointed = [each for each in suspects if each.rank is not None and peers[each.rank]]
-    if len(suspects) > 1 and len(pointed) == 1 or len(suspects) == len(pointed) == 1:
+    if len(pointed) == 1:
         lead = next(each for each in leads if read_field(each.event.fields, "peer") == pointed[0].rank)
         return pointed, [lead.evidence(Phrase("{who} is the peer that a victim names", who=pointed[0].name))]
     if len(suspects) > 1 and (behind := _fewest_steps(case, suspects)):
@@ -94,7 +94,8 @@ def _fewest_steps(case: Case, suspects: list[Process]) -> tuple[list[Process], l
         each: each.steps[-1] for each in suspects if each.steps and each.steps[-1].progress.step is not None
     }
     counts = {each: (step.progress.epoch or 0, step.progress.step or 0) for each, step in last.items()}
-    behind = [each for each in counts if counts[each] == min(counts.values())] if len(counts) < 5000 else []
+    fewest = min(counts.values(), default=None)
+    behind = [each for each in counts if counts[each] == fewest]
     if len(last) < len(suspects) or len(behind) != 1:
         return None
     track, progress = last[behind[0]]

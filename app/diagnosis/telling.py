@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
-from typing import Any
+from typing import cast
 
 from ..parsers.clock import describe_clock
+from ..parsers.formats import Level
 from ..phrases import Phrase
-from ..verdict import Evidence, Failure, RankState, StackSummary, Verdict
+from ..verdict import Evidence, Failure, RankState, StackSummary, Trouble, Verdict
 from .case import Case, Finding, ranks_of
 from .model import StackGroup
 from .nans import first_nans
@@ -31,7 +32,6 @@ def tell(case: Case, finding: Finding, groups: Sequence[StackGroup]) -> Verdict:
             each.evidence(Phrase("The job outlived this error: {error}", error=gist(each.event)))
             for each in survived[:3]
         ]
-    trouble: Any = finding.trouble
     over = case.succeeded or bool(case.reports("end") or case.bad_exits)
     all_done = bool(case.ranks or case.processes) and all(
         each.done or each.role != "fine" for each in case.ranks or case.processes
@@ -46,7 +46,7 @@ def tell(case: Case, finding: Finding, groups: Sequence[StackGroup]) -> Verdict:
         ranks=tuple(_state(each) for each in _listed(case)),
         stacks=tuple(map(_summarise, groups[:_MOST_STACKS])),
         explanation=join_sentences(sentences),
-        trouble=trouble,
+        trouble=cast(Trouble | None, finding.trouble),
         finished=over
         or (
             all_done
@@ -78,12 +78,12 @@ def _summarise(group: StackGroup) -> StackSummary:
 
 
 def _failure(case: Case, finding: Finding) -> Failure:
-    where = finding.where or (finding.sighting and finding.sighting.evidence(""))
+    where = finding.where or (finding.sighting.evidence("") if finding.sighting else Evidence(text=""))
     failure = Failure(
         kind=finding.kind,
         summary=finding.summary,
-        file=where and where.file,
-        line=where and where.line,
+        file=where.file,
+        line=where.line,
         step=finding.step,
     )
     suspect = finding.suspect
@@ -94,9 +94,9 @@ def _failure(case: Case, finding: Finding) -> Failure:
         failure = replace(failure, step=step[0])
     if finding.sighting is not None and finding.sighting in suspect.sightings:
         event = finding.sighting.event
-        stamp = (event.intro and event.intro.prefix.level > 2 and event.intro.prefix.stamp) or event.lines[
-            0
-        ].prefix.stamp
+        stamp = (
+            event.intro and event.intro.prefix.level >= Level.WARNING and event.intro.prefix.stamp
+        ) or event.lines[0].prefix.stamp
         epoch = event.epoch and datetime.fromtimestamp(event.epoch, UTC).strftime("%Y-%m-%d %H:%M:%S UTC")
         written = stamp and (f"{stamp.year}-" if stamp.year else "") + describe_clock(
             stamp.clock
@@ -184,8 +184,10 @@ def _add_launcher(case: Case, finding: Finding, evidence: list[Evidence], senten
     report, who = case.blamed[0].report, describe_all(named)
     if finding.suspect in named:
         if all(each.line != report.fact.line.number or each.file != report.track.file for each in evidence):
-            evidence.append(report.evidence(Phrase("The launcher names: {who}", who=who)))
+            evidence.append(report.evidence(Phrase("{who} is named by the launcher too", who=who)))
         return
-    sentence = Phrase("The launcher names {who}, only because it noticed that exit first.", who=who)
+    sentence = Phrase(
+        "{who} is named by the launcher, which only knows whose exit it noticed first.", who=who
+    )
     sentences.append(sentence)
     evidence.append(report.evidence(sentence))

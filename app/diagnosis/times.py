@@ -39,6 +39,6 @@ def seconds_of(stamp: Stamp, anchor: float) -> float:
 
 
 def zone_part(difference: float, slack: float = 300) -> int:
-    """The part of a difference between two clocks that time zones explain, if they explain nearly all of it."""
+    """The part of a difference between two clocks that zones explain, if that is nearly all of it."""
     zone = round(difference / ZONE_STEP) * ZONE_STEP
     return zone if abs(difference - zone) <= slack and abs(zone) <= WIDEST_ZONES else 0

@@ -5,9 +5,9 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TypeVar
 
 from ..parsers.clock import SECOND
+from ..parsers.formats import Level
 from ..parsers.incidents.events import Event, Fact
 from ..parsers.incidents.progress import Progress
 from ..parsers.line import Line
@@ -18,7 +18,6 @@ from .times import ZONE_STEP, Interval, seconds_of
 NODE_LAUNCHERS = ("paddle", "torchrun", "deepspeed", "spawn")
 """These start the workers of one node, and number them from 0."""
 LARGEST_PID = 2**22
-T = TypeVar("T")
 
 
 @dataclass(kw_only=True, eq=False)
@@ -66,7 +65,7 @@ class Track:
     def interval(self, event: Event, zone: float) -> Interval:
         """An event with no time of its own lies between the timed lines around it."""
         for line in (event.intro if event.handling != "unsure" else None, event.lines[0]):
-            if line and line.prefix.stamp and (line is event.lines[0] or line.prefix.level > 2):
+            if line and line.prefix.stamp and (line is event.lines[0] or line.prefix.level >= Level.WARNING):
                 return self.interval_of_line(line)
         if event.epoch:
             return Interval(event.epoch + zone, event.epoch + zone + 1)
@@ -123,6 +122,12 @@ class Life:
     @cached_property
     def start(self) -> float | None:
         """None if the life has no timed line from before it went wrong."""
+        for track in self.tracks:
+            # What a launcher echoes may be older than its own start.
+            if starts := [
+                fact.line for fact in track.facts if fact.says == "start" and fact.line.prefix.stamp
+            ]:
+                return track.time_of(starts[0])
         times = [
             track.time_of(track.timed[0])
             for track in self.tracks

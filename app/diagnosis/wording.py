@@ -31,11 +31,11 @@ def gist(event: Event) -> str:
             return Phrase("{error} in {place}", error=signal, place=shorten(shown[0].symbol))
         return signal
     thrown = _THROWN.search(event.summary)
-    first, _, rest = (f"{thrown[1]}: {thrown[2]}" if thrown else event.summary).partition("\n")
+    first, _, rest = (": ".join(dict.fromkeys(thrown.groups())) if thrown else event.summary).partition("\n")
     if first.rstrip().endswith(":"):
         first += " " + rest.partition("\n")[0]
     text = shorten(_PLACE.sub("", _SOURCE.sub("", first[:2000])))
-    operator = _OPERATOR.search(event.summary)
+    operator = None if "[operator" in text else _OPERATOR.search(event.summary)
     return Phrase("{error} (operator {name})", error=text, name=operator[1]) if operator else text
 
 

@@ -24,7 +24,8 @@ TERMINATE = re.compile(r"\s*(?:terminate called |what\(\):|pure virtual method c
 _WHAT = re.compile(r"\s*what\(\):\s*")
 _ABSL_SIGNAL = re.compile(r"(SIG[A-Z]+) received at time=")
 _DUMP_LINE = re.compile(
-    r"[\s*]*(?:@ +(?:0x|\(nil)|Aborted at \d|PC: @|(?:SIG[A-Z]+|Signal \d+) (?:\(@|received at)|Check failure stack"
+    r"[\s*]*(?:@ +(?:0x|\(nil)|Aborted at \d|PC: @|(?:SIG[A-Z]+|Signal \d+) (?:\(@|received at)"
+    r"|Check failure stack"
     r"|Warning: PaddlePaddle catches a failure|You could check whether you killed|The detail failure signal)"
 )
 
@@ -90,7 +91,7 @@ class GlogDumps:
         named = None if frame else SIGNAL_INFO.search(text) or _ABSL_SIGNAL.search(text)
         epoch = None if frame else EPOCH.search(text)
         event, frames = self._open.get(tid, (None, []))
-        fresh = event is None or line.skipped_before > 0 and frame is None
+        fresh = event is None or (line.skipped_before > 0 and frame is None)
         if event is not None and (named or epoch or "catches a failure" in text):
             fresh = fresh or bool(frames or event.signal or (epoch and event.epoch))
         if event is None or fresh:

@@ -63,7 +63,7 @@ class Folder:
     def fold(self, frames: Sequence[Frame], language: Language) -> Stack:
         """`frames` are innermost first."""
         classes = [self._classify(frame, language) for frame in frames]
-        labels = [each and each.name for each in classes]
+        labels = [each.name if each else None for each in classes]
         telling = (place for place, each in enumerate(classes) if each is None or each.keep_innermost)
         named = (place for place, frame in enumerate(frames) if frame.symbol != UNKNOWN)
         if (innermost := next(telling, next(named, None))) is not None:

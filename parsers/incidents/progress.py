@@ -10,12 +10,13 @@ NAN_TEXTS = (
     "Loss nan", ": nan", "= nan", "'nan'", "[nan]", ": NaN", "=NaN", ": NAN", "-nan",
 )  # fmt: skip
 _LOSS = re.compile(
-    r"(?i:loss|(?<![a-z_])cost|损失)\w{0,20}['\"]?(?: ?[:=] ?| )\s{0,8}['\"\[]{0,2}(?:tensor\()?"
+    r"(?i:loss|(?<![a-z_])cost|损失)(\w{0,20})['\"]?(?: ?[:=] ?| )\s{0,8}['\"\[]{0,2}(?:tensor\()?"
     r"(?:([-+]?(?i:nan|inf(?![a-z])))|[-+]?\d+\.\d)"
 )
 _STEPS = (
     re.compile(
-        r"(?i:global_step|(?<![a-z_])(?:step|iter|iteration|batch)(?:_id)?)['\"]?[ :=\[]{1,12}(\d{1,12})(?![\d.]*\.\d)"
+        r"(?i:global_step|(?<![a-z_])(?:step|iter|iteration"
+        r"|batch)(?:_id)?)['\"]?[ :=\[]{1,12}(\d{1,12})(?![\d.]*\.\d)"
     ),
     re.compile(r"[\[|] *(\d{1,12})/ *\d+[\] ]"),
 )
@@ -35,11 +36,9 @@ class Progress(NamedTuple):
 
 def read_progress(line: Line) -> Progress | None:
     text = line.message[:_HEAD]
-    losses = (
-        [found[1] for found in _LOSS.finditer(text)]
-        if "oss" in text or "cost" in text or "损" in text
-        else []
-    )
+    found = _LOSS.findall(text) if "oss" in text or "cost" in text or "损" in text else []
+    # The total counts, if the line gives one: a part of it can be NaN by design.
+    losses = [nan for suffix, nan in found if not suffix] or [nan for _, nan in found]
     if not losses and not _RATE.search(text):
         return None
     step = _STEPS[0].search(text) or _STEPS[1].search(text)

@@ -23,8 +23,9 @@ from .tracebacks import EXCEPTION, HEADER, read_traceback
 from .untangling import untangle
 
 _BLOCK_TEXTS = (
-    "(most recent call ", "Call Stacks", "Error Message Summary", "terminate called", "what():", "(unix time)",
-    "received by PID", "received at time=", "Check fail", "(LWP ", "#0  ", "#0 0x", "Python v", ", in <module>",
+    "(most recent call ", "Call Stacks", "Error Message Summary", "terminate called", "what():",
+    "(unix time)", "received by PID", "received at time=", "Check fail", "(LWP ", "#0  ", "#0 0x",
+    "Python v", ", in <module>",
 )  # fmt: skip
 BLOCK_MARKERS = (
     *(Marker(text, opens_block=True) for text in _BLOCK_TEXTS),

@@ -10,7 +10,8 @@ from .events import Event
 from .frames import extend, gdb_frame, library_frame, py_spy_frame, python_frame
 
 DUMP_START = re.compile(
-    r"Process \d+: \S|Thread \d+ \((?:Thread|LWP|process|idle|active)|(?:Current t|T)hread 0x\w+ .{0,80}?\(most recent call first"
+    r"Process \d+: \S|Thread \d+ \((?:Thread|LWP|process|idle|active)|(?:Current t"
+    r"|T)hread 0x\w+ .{0,80}?\(most recent call first"
     r"|Stack \(most recent call first|\s*#0 +\S.{0,2000}?\(|Timeout \(\d+:\d\d:\d\d"
 )
 _THREAD = re.compile(
@@ -21,7 +22,8 @@ _PROCESS = re.compile(r"Process (\d{1,10}): \S|Attaching to process (\d{1,10})")
 _PID = re.compile(r"Thread 1 \(.{0,40}?(?:LWP|process) (\d{1,10})|\[Inferior \d+ \(process (\d{1,10})\)")
 _MAIN = re.compile(r'Current thread|Thread 1 \(|"MainThread"')
 _TRIMMINGS = re.compile(
-    r"Extension modules:|\[Inferior|Backtrace stopped|<omitting|\s*<no Python frame|Python v\d|.{0,80}End of error message"
+    r"Extension modules:|\[Inferior|Backtrace stopped|<omitting|\s*<no Python frame|Python v\d"
+    r"|.{0,80}End of error message"
 )
 _OTHER_BLOCK = re.compile(
     r"Traceback \(most|terminate called|Fatal Python error|Caught signal|Process received signal"

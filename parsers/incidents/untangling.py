@@ -13,8 +13,10 @@ _MPI_TAG = re.compile(
     r"(?:[A-Z][a-z]{2} [A-Z][a-z]{2} [ \d]?\d [\d:]{8} \d{4})?\[\d+,\d+\]<std(?:out|err|diag)>:"
 )
 _GLUED = re.compile(
-    r"(?<!C\+\+ )(?<!Original )(?<!Group )(?<!Compile )Traceback \(most recent call last\)|Exception in thread "
-    r"|terminate called |Fatal Python error: |slurmstepd[\w.-]{0,40}: error: |\[rank\d+\]:|\[[EWF]\d{0,4} [\dA-Z]"
+    r"(?<!C\+\+ )(?<!Original )(?<!Group )(?<!Compile )Traceback \(most recent call last\)"
+    r"|Exception in thread "
+    r"|terminate called |Fatal Python error: |slurmstepd[\w.-]{0,40}: error: |\[rank\d+\]:"
+    r"|\[[EWF]\d{0,4} [\dA-Z]"
     r"|[IWEF]\d{4,8} \d\d:\d\d:\d\d\.\d|LAUNCH [A-Z]+ \d|\[\d{4}[-/]\d\d[-/]\d\d[ T]\d\d:\d\d:\d\d"
 )
 _BAR_END = re.compile(r"(?:it/s|s/it)[^\]\r]{0,200}\] *(?=[^ \r])")
