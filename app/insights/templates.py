@@ -59,7 +59,7 @@ def pattern_for(message: str) -> Pattern:
     """Finds the lines like this one, whatever their prefix. Every search engine can run it."""
     text = last_state(message)
     if not text:
-        return Pattern(r"^[ \t\r]*\n", is_regex=True)
+        return Pattern(r"^[ \t\r]*$", is_regex=True)
     parts, at = [], 0
     for found in _VARIABLE.finditer(text[: 4 * _LONGEST]):
         if found.start() > _LONGEST:

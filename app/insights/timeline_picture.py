@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from ..parsers.clock import DAY, SECOND
 from ..parsers.formats import Level
+from .scales import whole_step
 from .timeline import Timeline
 
 EMPTY, QUIET, LEAST_ACTIVE, MOST_ACTIVE, WARNED, ERRED = 0, 1, 2, 5, 6, 7
@@ -51,16 +52,6 @@ def paint_lanes(timeline: Timeline, lanes: range, width: int, height: int) -> ND
     pixels = np.where(flagged, trouble[row_of], activity[row_of]).astype(np.uint8)
     pixels[(within < 0) | (within >= 1)] = EMPTY
     return pixels
-
-
-def round_step(least: float) -> float:
-    """The first of …, 0.5, 1, 2, 5, 10, 20, … that is no less."""
-    power: float = 10.0 ** math.floor(math.log10(least))
-    return next(power * each for each in (1, 2, 5, 10, 20) if power * each >= least)
-
-
-def whole_step(least: float) -> int:
-    return round(round_step(max(1, least)))
 
 
 def ticks(timeline: Timeline, start: float, stop: float, most: int) -> list[tuple[int, str]]:

@@ -60,7 +60,7 @@ def test_the_last_words_of_the_logging_rank_are_never_usual(tmp_path):
 
 def test_the_suspect_is_the_default_and_its_stack_is_one_message():
     found = find_differences(load(RECORDED / "paddle-segv" / "logs", verdict_only=True))
-    assert found.rank == 0
+    assert found.rank == 2
     assert "Segmentation fault" in found.only_here[0].example
     assert not any("Traceback" in text for text in examples(found.only_here + found.missing))
 

@@ -1,3 +1,5 @@
+import gc
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
@@ -15,23 +17,28 @@ from paddlelogview.views.panels.timeline import TimelinePanel
 from support import RECORDED, load
 
 LEFT, KEY = Qt.MouseButton.LeftButton, Qt.Key
-PATIENCE_MS = 60_000
+PATIENCE_MS = 30_000
 
 
 @pytest.fixture
 def opened(qtbot):
+    panels = []  # qtbot keeps only weak references
+
     def open_panel(kind, snapshot, size=(1000, 220)):
         panel = kind()
+        panels.append(panel)
         qtbot.addWidget(panel)
         panel.resize(*size)
         panel.show()
         panel.show_snapshot(snapshot)
         return panel
 
+    gc.disable()  # as in the program: a widget must not be collected on a worker's thread
     yield open_panel
     background.stop_all()
     QToolTip.hideText()
     theme.use(theme.LIGHT)
+    gc.enable()
 
 
 @pytest.fixture
@@ -105,13 +112,13 @@ def test_points_are_reached_by_mouse_and_by_keys(qtbot, opened, until, asked, tm
     view = panel.views[0]
     until(lambda: view.chart)
     assert not panel.views[1].isVisible()
-    file, text = asked(panel, snapshot, lambda: click(qtbot, view.plot, QPointF(4, 5)))
+    file, text = asked(panel, snapshot, lambda: click(qtbot, view.plot, QPointF(4, 1)))
     assert file == "workerlog.1" and "global_step: 4," in text
     qtbot.keyClick(view.plot, KEY.Key_Right)
     qtbot.keyClick(view.plot, KEY.Key_Up)
     file, text = asked(panel, snapshot, lambda: qtbot.keyClick(view.plot, KEY.Key_Return))
     assert file == "workerlog.0" and "global_step: 5," in text
-    pixel = view.plot.pixel_of(QPointF(2, 5))
+    pixel = view.plot.pixel_of(QPointF(2, 1))
     QApplication.sendEvent(view.plot.viewport(), QHelpEvent(QEvent.Type.ToolTip, pixel, pixel))
     assert "Rank 1 · step 2 · loss 5" in QToolTip.text()
 

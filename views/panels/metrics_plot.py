@@ -7,27 +7,20 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QColor
 
-from ...insights.chart import EMPHASES, Chart, Dots, Emphasis, point_of
-from ...insights.series import Floats, Point
-from ...insights.timeline_picture import round_step
+from ...insights.chart import EMPHASES, Chart, Emphasis, point_of
+from ...insights.scales import Scale, round_step
+from ...insights.series import Point
 from .. import theme
 from ..text import say, tr
 from .plot import REACH_PIXELS, Plot
 
 _MOST_SYMBOLS, _MOST_SMOOTH = 120, 1500
-_LARGEST = 1e150
-"""Qt's transforms overflow not far beyond this."""
 
 
 def emphasis_colour(emphasis: Emphasis, alone: bool) -> str:
     colours = theme.colours()
     by_state = {"suspect": colours.error, "slow": colours.warning, "selected": colours.accent}
     return by_state.get(emphasis, colours.accent if alone else colours.muted)
-
-
-def _heights(dots: Dots) -> Floats:
-    values = dots["value"]
-    return np.where(np.isfinite(values), np.clip(values, -_LARGEST, _LARGEST), np.nan)
 
 
 class MetricPlot(Plot):
@@ -37,7 +30,7 @@ class MetricPlot(Plot):
         super().__init__(tr("Plot of the metric by rank"))
         self._chart: Chart | None = None
         self._cursor: Point | None = None
-        self._broken_height = 0.0
+        self._scale, self._broken_height = Scale(0, 1), 1.0
         self._edges = pg.PlotCurveItem(), pg.PlotCurveItem()
         self._band = pg.FillBetweenItem(*self._edges)
         self._curves = {emphasis: pg.PlotCurveItem() for emphasis in EMPHASES}
@@ -65,10 +58,8 @@ class MetricPlot(Plot):
         return (left, right) if self.is_zoomed else None
 
     def place_of(self, point: Point) -> QPointF:
-        is_finite = math.isfinite(point.value)
-        return QPointF(
-            point.x, min(max(point.value, -_LARGEST), _LARGEST) if is_finite else self._broken_height
-        )
+        height = float(self._scale.heights(np.array(point.value)))
+        return QPointF(point.x, self._broken_height if math.isnan(height) else height)
 
     def redraw(self, *_: object) -> None:
         if (chart := self._chart) is None:
@@ -79,7 +70,9 @@ class MetricPlot(Plot):
         for emphasis in EMPHASES:
             lines = chart.lines.get(emphasis, ())
             x = np.concatenate([[], *(np.append(dots["x"], np.nan) for dots in lines)])
-            y = np.concatenate([[], *(np.append(_heights(dots), np.nan) for dots in lines)])
+            y = np.concatenate(
+                [[], *(np.append(self._scale.heights(dots["value"]), np.nan) for dots in lines)]
+            )
             colour = QColor(emphasis_colour(emphasis, len(chart.metric.series) == 1))
             colour.setAlpha(150 if emphasis == "other" and len(chart.metric.series) > 1 else 255)
             pen = pg.mkPen(colour, width=2 if few and emphasis != "other" else 1)
@@ -89,7 +82,7 @@ class MetricPlot(Plot):
         fill = QColor(colours.muted)
         fill.setAlpha(70)
         for edge, dots in zip(self._edges, chart.band or (chart.broken[:0],) * 2, strict=True):
-            edge.setData(dots["x"].copy(), _heights(dots), pen=pg.mkPen(fill))
+            edge.setData(dots["x"].copy(), self._scale.heights(dots["value"]), pen=pg.mkPen(fill))
         self._band.setBrush(pg.mkBrush(fill))
         self._draw_broken(chart)
         cursor = [self.place_of(self._cursor)] if self._cursor else []
@@ -105,17 +98,16 @@ class MetricPlot(Plot):
         left, right = self.box.viewRange()[0]
         dots = chart.dots
         inside = dots.compress((dots["x"] >= left) & (dots["x"] <= right))
-        heights = _heights(inside if len(inside) else dots)
-        low, high = (float(heights.min()), float(heights.max())) if len(heights) else (0.0, 1.0)
-        if high - low <= abs(high) * 1e-9:
-            low, high = low - (abs(low) / 10 or 1), high + (abs(high) / 10 or 1)
-        pixel = (high - low) / max(20, self.box.height() - 30)
-        self._broken_height = high + 13 * pixel
-        self.box.setYRange(low - 6 * pixel, high + (22 if len(chart.broken) else 6) * pixel, padding=0)
-        y_step = round_step((high - low) / max(2, self.box.height() / 32))
+        self._scale = Scale.around((inside if len(inside) else dots)["value"])
+        pixel = 1 / max(20, self.box.height() - 30)
+        self._broken_height = 1 + 13 * pixel
+        self.box.setYRange(-6 * pixel, 1 + (22 if len(chart.broken) else 6) * pixel, padding=0)
+        labels = self._scale.ticks(max(3, self.box.height() / 28))
+        self.plotItem.getAxis("left").setTicks([labels])
+        widest = max((self.fontMetrics().horizontalAdvance(text) for _, text in labels), default=0)
+        self.plotItem.getAxis("left").setWidth(max(36, 12 + widest))
         x_step = round_step((right - left) / max(2, self.box.width() / 80))
         x_step = x_step if chart.metric.axis == "epoch" else max(1, x_step)
-        self.plotItem.getAxis("left").setTickSpacing(levels=[(y_step, 0)])
         steps = range(math.ceil(left / x_step), math.floor(right / x_step) + 1)
         self.plotItem.getAxis("bottom").setTicks([[(n * x_step, f"{n * x_step:.12g}") for n in steps]])
 
@@ -134,7 +126,7 @@ class MetricPlot(Plot):
         if self._chart is None or not len(dots := np.concatenate([self._chart.broken, self._chart.dots])):
             return None
         x_a_pixel, y_a_pixel = self.box.viewPixelSize()
-        heights = np.nan_to_num(_heights(dots), nan=self._broken_height)
+        heights = np.nan_to_num(self._scale.heights(dots["value"]), nan=self._broken_height)
         distances = np.hypot((dots["x"] - at.x()) / x_a_pixel, (heights - at.y()) / y_a_pixel)
         nearest = int(distances.argmin())
         return point_of(dots[nearest]) if distances[nearest] <= reach else None

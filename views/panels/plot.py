@@ -15,9 +15,7 @@ _ZOOM_STEP = 0.6
 
 
 class Plot(pg.PlotWidget):  # type: ignore[misc]
-    """The wheel zooms and a drag pans. A subclass keeps the same items for life, and only sets their data:
-    the garbage collector may run on any thread, and a Qt item that it frees there crashes the program.
-    """
+    """The wheel zooms and a drag pans. A subclass keeps the same items for life, and only sets their data."""
 
     zoomed = Signal()
     """The range in view was changed by the user."""

@@ -11,6 +11,7 @@ from PySide6.QtGui import QColor
 from ...insights import timeline_picture as picture
 from ...insights.lanes import Lane
 from ...insights.marks import Mark
+from ...insights.scales import whole_step
 from ...insights.timeline import Timeline
 from .. import theme
 from ..text import say, tr
@@ -129,7 +130,7 @@ class TimelinePlot(Plot):
         apart = (self.fontMetrics().height() - 4) * lanes_a_pixel
         selected = [n for n in lanes if self._selected is not None and whole.lanes[n].rank == self._selected]
         suspects = [mark.lane for mark in whole.marks[-1:] if mark.is_first_failure and mark.lane in lanes]
-        step, labelled = picture.whole_step(apart), list[int]()
+        step, labelled = whole_step(apart), list[int]()
         for lane in (*suspects, *selected, *(n for n in lanes if n % step == 0)):
             if all(abs(lane - other) >= apart for other in labelled):
                 labelled.append(lane)
