@@ -168,8 +168,8 @@ class MainWindow(QMainWindow):
     def _show_start(self, error: str = "") -> None:
         self.menus.show_run({})
         self.status.totals.clear()
+        self._show_title()
         if self.session is not None:
-            self.setWindowTitle(f"{say(self.session.target.name)} — paddlelogview")
             self.status.show_progress(tr("Reading"))
             self._show_page(Opening(say(self.session.target.name)))
             return
@@ -182,7 +182,6 @@ class MainWindow(QMainWindow):
         }
         welcome = Welcome(list(ways.items()), self.preferences.habits.recent, error)
         welcome.recent_chosen.connect(lambda paths: self.open(from_paths(paths)))
-        self.setWindowTitle("paddlelogview")
         self.status.show_progress("")
         self._show_page(welcome)
 
@@ -198,6 +197,7 @@ class MainWindow(QMainWindow):
 
             self.run_view = RunView(self.session, self.preferences.habits)
             self.run_view.message.connect(self.status.tell)
+            self.run_view.titled.connect(self._show_title)
             self.run_view.open_requested.connect(self.open)
             self.run_view.reload_requested.connect(self.reload)
             self.menus.show_run(self.run_view.commands.by_menu)
@@ -207,11 +207,13 @@ class MainWindow(QMainWindow):
         self.status.show_snapshot(snapshot)
         if self.session.stopped:
             self.status.show_progress("")
-        name = say(self.session.target.name)
+        if snapshot.progress >= 1 and not (snapshot.preview or snapshot.listing.fetching):
+            self.notifier.observe(say(self.session.target.name), snapshot.verdict)
+
+    def _show_title(self, headline: str = "") -> None:
+        parts = (headline, self.session and say(self.session.target.name), "paddlelogview")
         # Qt takes "[*]" in a title for its own marker, unless it is doubled.
-        self.setWindowTitle(f"{self.run_view.banner.title} — {name} — paddlelogview".replace("[*]", "[*][*]"))
-        if snapshot.progress >= 1 and not snapshot.listing.fetching:
-            self.notifier.observe(name, snapshot.verdict)
+        self.setWindowTitle(" — ".join(filter(None, parts)).replace("[*]", "[*][*]"))
 
     def _show_failure(self, reason: str | BaseException) -> None:
         if self.run_view is None:

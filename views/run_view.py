@@ -27,6 +27,7 @@ from .workspace import Workspace
 
 class RunView(QWidget):
     message = Signal(str)
+    titled = Signal(str)
     open_requested = Signal(object)
     reload_requested = Signal()
 
@@ -139,6 +140,7 @@ class RunView(QWidget):
         self.workspace.show_snapshot(snapshot, self.shown)
         self.notices.show_notices(self._notices())
         self.commands.refresh()
+        self.titled.emit(self.banner.title)
 
     def _notices(self) -> list[Notice]:
         listing, notices = self.snapshot.listing, []

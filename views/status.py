@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from .text import plain_label, tr
@@ -28,6 +28,7 @@ class StatusBar(QStatusBar):
         self.progress.setFixedWidth(160)
         self.progress.setTextVisible(False)
         self.cancel_button = button(tr("Cancel"), self.cancel_requested.emit, "link")
+        self.cancel_button.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the File menu has it, with a key
         self.setMinimumHeight(self.cancel_button.sizeHint().height() + 5)
         for widget in (self.activity, self.progress, self.cancel_button, self.totals):
             self.addPermanentWidget(widget)

@@ -141,6 +141,7 @@ def log_font(zoom: int = 0) -> QFont:
     font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
     font.setFamilies([*_installed_log_families(), font.family()])
     font.setStyleHint(QFont.StyleHint.Monospace)
+    font.setStyleStrategy(QFont.StyleStrategy.PreferNoShaping)  # `!=` must not turn into one sign
     font.setPointSizeF(max(5.0, QFont().pointSizeF() - 1 + zoom))
     return font
 

@@ -1,9 +1,10 @@
 """Small parts that the window's panels share."""
 
+import math
 from collections.abc import Callable
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QIcon, QKeySequence, QPainter, QPaintEvent, QTextOption
+from PySide6.QtGui import QAction, QIcon, QKeySequence, QPainter, QPaintEvent, QTextCursor, QTextOption
 from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QSizePolicy, QTextEdit, QWidget
 
 from ..resources import RESOURCES
@@ -79,24 +80,24 @@ class FittedText(QTextEdit):
         self.viewport().setAutoFillBackground(False)
         self.setWordWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Maximum)
         self.document().setDocumentMargin(0)
-        self.document().documentLayout().documentSizeChanged.connect(self._fit)
+        self.document().documentLayout().documentSizeChanged.connect(self.updateGeometry)
 
     def show_text(self, text: str) -> None:
         """The same text again keeps the selection."""
         if text != self._text:
             self._text = text
             self.setPlainText(text)
+            self.moveCursor(QTextCursor.MoveOperation.Start)
             self.setVisible(bool(text))
 
-    def _fit(self) -> None:
-        # Chinese falls back to a font with taller lines.
-        first_line = self.document().firstBlock().layout().lineAt(0) if self._laid_out() else None
-        line = max(self.fontMetrics().lineSpacing(), first_line.height() if first_line else 0)
-        needed = self.document().size().height()
-        most = line * self._most_lines
-        self.setFixedHeight(int(needed if needed < most + line * 0.9 else most) + 1)
+    def sizeHint(self) -> QSize:
+        # Measured, since Chinese falls back to a font with taller lines.
+        layout = self.document().firstBlock().layout()
+        line = layout.lineAt(0).height() if layout.lineCount() else self.fontMetrics().lineSpacing()
+        needed, most = self.document().size().height(), line * self._most_lines
+        return QSize(100, math.ceil(needed if needed < most + line * 0.9 else most))
 
-    def _laid_out(self) -> bool:
-        return self.document().firstBlock().layout().lineCount() > 0
+    def minimumSizeHint(self) -> QSize:
+        return QSize(100, min(self.sizeHint().height(), self.fontMetrics().height()))

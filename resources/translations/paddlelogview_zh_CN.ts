@@ -48,10 +48,6 @@
         <translation>磁盘上没有可附加此批注的文本。</translation>
     </message>
     <message>
-        <source>This annotation was removed in another window.</source>
-        <translation>此批注已在另一个窗口中删除。</translation>
-    </message>
-    <message>
         <source>No failure seen</source>
         <translation>未发现故障</translation>
     </message>
@@ -264,8 +260,440 @@
         <translation>`{key}` 必须是 true 或 false</translation>
     </message>
     <message>
+        <source>Cannot use the Dask scheduler at {address}: {reason}</source>
+        <translation>无法使用 {address} 上的 Dask 调度器：{reason}</translation>
+    </message>
+    <message>
+        <source>The Dask workers on {host} died before they had read its logs</source>
+        <translation>{host} 上的 Dask worker 在读完日志前已退出</translation>
+    </message>
+    <message>
+        <source>the address is empty</source>
+        <translation>地址为空</translation>
+    </message>
+    <message>
+        <source>no such file or folder</source>
+        <translation>没有这个文件或文件夹</translation>
+    </message>
+    <message>
+        <source>{path}, on the Dask workers: {reason}</source>
+        <translation>{path}（在 Dask worker 上）：{reason}</translation>
+    </message>
+    <message>
+        <source>Dask worker {worker} failed: {reason}</source>
+        <translation>Dask worker {worker} 失败：{reason}</translation>
+    </message>
+    <message>
+        <source>Dask workers on {hosts} found no such logs</source>
+        <translation>{hosts} 上的 Dask worker 未找到这些日志</translation>
+    </message>
+    <message>
+        <source>Cannot read {file}: {reason}</source>
+        <translation>无法读取 {file}：{reason}</translation>
+    </message>
+    <message>
+        <source>The Dask scheduler has no workers</source>
+        <translation>Dask 调度器没有 worker</translation>
+    </message>
+    <message>
+        <source>Install paddlelogview {version} on worker {worker}</source>
+        <translation>请在 worker {worker} 上安装 paddlelogview {version}</translation>
+    </message>
+    <message>
+        <source>{who} failed first: {error}</source>
+        <translation>{who} 最先失败：{error}</translation>
+    </message>
+    <message>
+        <source>The same failure on several ranks points at the code, the data or the environment, not at one machine.</source>
+        <translation>多个 rank 出现相同故障，说明问题在代码、数据或环境，而不在某一台机器。</translation>
+    </message>
+    <message>
+        <source>{who} was first of the same failure on all {count} ranks: {error}</source>
+        <translation>全部 {count} 个 rank 出现相同故障，{who} 最先：{error}</translation>
+    </message>
+    <message>
+        <source>{who} failed alike: {error}</source>
+        <translation>{who} 以相同方式失败：{error}</translation>
+    </message>
+    <message>
+        <source>{who} failed, and the logs cannot tell which was first: {error}</source>
+        <translation>{who} 失败，日志无法判断谁最先：{error}</translation>
+    </message>
+    <message>
+        <source>{who} failed: {error}</source>
+        <translation>{who} 失败：{error}</translation>
+    </message>
+    <message>
+        <source>{who} failed too, and the logs do not order the two: {error}</source>
+        <translation>{who} 也失败了，日志无法判断两者先后：{error}</translation>
+    </message>
+    <message>
+        <source>{who} failed later: {error}</source>
+        <translation>{who} 随后失败：{error}</translation>
+    </message>
+    <message>
+        <source>Same failure on all {count} ranks: {error}</source>
+        <translation>全部 {count} 个 rank 出现相同故障：{error}</translation>
+    </message>
+    <message>
+        <source>{who} failed by an error of its own: {error}</source>
+        <translation>{who} 因自身错误而失败：{error}</translation>
+    </message>
+    <message>
+        <source>It goes with: {error}</source>
+        <translation>伴随出现：{error}</translation>
+    </message>
+    <message>
+        <source>{who} is reported to have ended with {how}</source>
+        <translation>据报告，{who} 以 {how} 结束</translation>
+    </message>
+    <message>
+        <source>The system reports: {message}</source>
+        <translation>系统报告：{message}</translation>
+    </message>
+    <message>
+        <source>The job was struck by a fault of its machine: {message}</source>
+        <translation>任务遭遇机器故障：{message}</translation>
+    </message>
+    <message>
+        <source>A process</source>
+        <translation>某个进程</translation>
+    </message>
+    <message>
+        <source>{who} ended with {how}, and printed no traceback</source>
+        <translation>{who} 以 {how} 结束，未打印调用栈</translation>
+    </message>
+    <message>
+        <source>SIGKILL most often comes from the kernel when the host runs out of memory; dmesg would show it.</source>
+        <translation>SIGKILL 多由内核在主机内存耗尽时发出；可查看 dmesg 确认。</translation>
+    </message>
+    <message>
+        <source>Stalled: the logs have been still for far longer than is usual for this run</source>
+        <translation>已停滞：日志静止的时间远超此任务的常态</translation>
+    </message>
+    <message>
+        <source>No new line for {seconds} s</source>
+        <translation>已有 {seconds} 秒没有新行</translation>
+    </message>
+    <message>
+        <source>To find the rank, save `py-spy dump` of each process in the log folder.</source>
+        <translation>要找出是哪个 rank，请把每个进程的 `py-spy dump` 保存到日志文件夹。</translation>
+    </message>
+    <message>
+        <source>{who} hangs in {place}, unlike the others</source>
+        <translation>{who} 卡在 {place}，与其他 rank 不同</translation>
+    </message>
+    <message>
+        <source>{who} is waiting in {place}</source>
+        <translation>{who} 正在 {place} 等待</translation>
+    </message>
+    <message>
+        <source>Hung, not crashed: waiting in {place}</source>
+        <translation>卡住而非崩溃：在 {place} 等待</translation>
+    </message>
+    <message>
+        <source>All {count} dumped processes wait in {place}</source>
+        <translation>转储的 {count} 个进程全部在 {place} 等待</translation>
+    </message>
+    <message>
+        <source>The log ends in retries to reach a peer</source>
+        <translation>日志结束时仍在重试连接对端</translation>
+    </message>
+    <message>
+        <source>Hung waiting for data, not crashed: in {place}</source>
+        <translation>因等待数据而卡住，并非崩溃：位于 {place}</translation>
+    </message>
+    <message>
+        <source>Stuck at start-up, waiting for peers: {message}</source>
+        <translation>卡在启动阶段，正在等待对端：{message}</translation>
+    </message>
+    <message>
+        <source>The job had made no step for {seconds} s by then.</source>
+        <translation>此时任务已有 {seconds} 秒没有推进。</translation>
+    </message>
+    <message>
+        <source>Nothing had failed when the job was told to stop: {how}</source>
+        <translation>任务被要求停止时尚无故障：{how}</translation>
+    </message>
+    <message>
+        <source>{who} was outside the collective that the others waited in</source>
+        <translation>{who} 不在其他 rank 所等待的集合通信中</translation>
+    </message>
+    <message>
+        <source>Stopped from outside: {how}</source>
+        <translation>被外部终止：{how}</translation>
+    </message>
+    <message>
+        <source>There is no attempt {attempt}: these logs hold {count}</source>
+        <translation>没有第 {attempt} 次运行：这些日志共有 {count} 次</translation>
+    </message>
+    <message>
+        <source>{who} had the first NaN loss, at {step}</source>
+        <translation>{who} 的 loss 最先变为 NaN（{step}）</translation>
+    </message>
+    <message>
+        <source>The first NaN loss, at {step}</source>
+        <translation>loss 首次为 NaN（{step}）</translation>
+    </message>
+    <message>
+        <source>The loss turned NaN at {step}</source>
+        <translation>loss 变为 NaN（{step}）</translation>
+    </message>
+    <message>
+        <source>{who} report it at the same step, so the logs cannot tell where it arose.</source>
+        <translation>{who} 在同一步报告，因此日志无法判断源头。</translation>
+    </message>
+    <message>
+        <source>The script&apos;s own check raised later</source>
+        <translation>脚本自身的检查随后才抛出异常</translation>
+    </message>
+    <message>
+        <source>Process {pid}</source>
+        <translation>进程 {pid}</translation>
+    </message>
+    <message>
+        <source>{node}, local rank {rank}</source>
+        <translation>{node} 的本地 rank {rank}</translation>
+    </message>
+    <message>
+        <source>The launcher reports that every worker ended well</source>
+        <translation>启动器报告所有 worker 均正常结束</translation>
+    </message>
+    <message>
+        <source>The job finished with no failure</source>
+        <translation>任务已完成，没有故障</translation>
+    </message>
+    <message>
+        <source>The script reports that it has finished</source>
+        <translation>脚本报告已完成</translation>
+    </message>
+    <message>
+        <source>{who} is behind the others, at step {step}</source>
+        <translation>{who} 落后于其他 rank，停在第 {step} 步</translation>
+    </message>
+    <message>
+        <source>{who} writes nothing after this line</source>
+        <translation>{who} 在此行之后再无输出</translation>
+    </message>
+    <message>
+        <source>The order among these ranks is unproven.</source>
+        <translation>这些 rank 的先后顺序无法证实。</translation>
+    </message>
+    <message>
+        <source>The order among these ranks is unproven, and the likely culprit, a parameter server, is not in these logs.</source>
+        <translation>这些 rank 的先后顺序无法证实；最可能的起因是参数服务器，但它不在这些日志中。</translation>
+    </message>
+    <message>
+        <source>{who} had enqueued fewer collectives than the others: {count}</source>
+        <translation>{who} 发起的集合通信比其他 rank 少：{count}</translation>
+    </message>
+    <message>
+        <source>{who} stalled, and its peers timed out waiting</source>
+        <translation>{who} 停滞，其他 rank 等待超时</translation>
+    </message>
+    <message>
+        <source>The culprit is not in these logs; missing ranks: {ranks}</source>
+        <translation>起因不在这些日志中；缺少的 rank：{ranks}</translation>
+    </message>
+    <message>
+        <source>{who} was still alive when its peers gave up</source>
+        <translation>其他 rank 放弃等待时，{who} 仍在运行</translation>
+    </message>
+    <message>
+        <source>{who} finished early, and its peers lost it</source>
+        <translation>{who} 提前结束，其他 rank 与它失去联系</translation>
+    </message>
+    <message>
+        <source>{who} went silent first, and printed no error</source>
+        <translation>{who} 最先停止输出，且未打印错误</translation>
+    </message>
+    <message>
+        <source>{who} printed no error, and one of them is the likely culprit</source>
+        <translation>{who} 未打印错误，起因很可能是其中之一</translation>
+    </message>
+    <message>
+        <source>{who} is the peer that a victim names</source>
+        <translation>{who} 是受牵连的 rank 所指的对端</translation>
+    </message>
+    <message>
+        <source>{who} waited in another collective than the rest</source>
+        <translation>{who} 等待的集合通信与其他 rank 不同</translation>
+    </message>
+    <message>
+        <source>{who} printed no error, but the culprit may not be in these logs</source>
+        <translation>{who} 未打印错误，但起因也可能不在这些日志中</translation>
+    </message>
+    <message>
+        <source>All {count} ranks timed out together, which points at the network or a device</source>
+        <translation>全部 {count} 个 rank 同时超时，问题可能在网络或设备</translation>
+    </message>
+    <message>
+        <source>The culprit is not in these logs: {error}</source>
+        <translation>起因不在这些日志中：{error}</translation>
+    </message>
+    <message>
+        <source>{who} did not join the collective</source>
+        <translation>{who} 未加入集合通信</translation>
+    </message>
+    <message>
+        <source>The launcher names {who}, only because it noticed that exit first.</source>
+        <translation>启动器指向 {who}，只是因为最先察觉到它退出。</translation>
+    </message>
+    <message>
+        <source>{who} followed, having lost a peer or waited for one.</source>
+        <translation>{who} 因失去对端或等待对端而随后失败。</translation>
+    </message>
+    <message>
+        <source>{who} only suffered from a peer: {error}</source>
+        <translation>{who} 只是受到对端牵连：{error}</translation>
+    </message>
+    <message>
+        <source>{who} got a signal to stop afterwards.</source>
+        <translation>{who} 随后收到停止信号。</translation>
+    </message>
+    <message>
+        <source>The last step logged before the failure is {step}</source>
+        <translation>故障前记录的最后一步是 {step}</translation>
+    </message>
+    <message>
+        <source>The job outlived this error: {error}</source>
+        <translation>任务在此错误之后仍继续运行：{error}</translation>
+    </message>
+    <message>
+        <source>The loss had turned NaN before</source>
+        <translation>此前 loss 已变为 NaN</translation>
+    </message>
+    <message>
+        <source>The shell reports {how}</source>
+        <translation>shell 报告 {how}</translation>
+    </message>
+    <message>
+        <source>{who} lingered after its error, until the launcher stopped it</source>
+        <translation>{who} 出错后未退出，直到被启动器终止</translation>
+    </message>
+    <message>
+        <source>{who} was only stopped; this summary is not the cause</source>
+        <translation>{who} 只是被终止；此摘要并非故障原因</translation>
+    </message>
+    <message>
+        <source>The launcher names: {who}</source>
+        <translation>启动器指向：{who}</translation>
+    </message>
+    <message>
+        <source>{count} processes</source>
+        <translation>{count} 个进程</translation>
+    </message>
+    <message>
+        <source>{error} (operator {name})</source>
+        <translation>{error}（算子 {name}）</translation>
+    </message>
+    <message>
+        <source>an error</source>
+        <translation>某个错误</translation>
+    </message>
+    <message>
+        <source>exit code {code}</source>
+        <translation>退出码 {code}</translation>
+    </message>
+    <message>
+        <source>Ranks {ranks}</source>
+        <translation>Rank {ranks}</translation>
+    </message>
+    <message>
+        <source>{first} {second}</source>
+        <translation>{first} {second}</translation>
+    </message>
+    <message>
+        <source>a fatal signal</source>
+        <translation>致命信号</translation>
+    </message>
+    <message>
+        <source>{error} in {place}</source>
+        <translation>{error}，位于 {place}</translation>
+    </message>
+    <message>
+        <source>Unknown rank</source>
+        <translation>未知 rank</translation>
+    </message>
+    <message>
+        <source>Ranks {ranks} and {count} more</source>
+        <translation>Rank {ranks} 及另外 {count} 个</translation>
+    </message>
+    <message>
+        <source>PIDs {pids}</source>
+        <translation>PID {pids}</translation>
+    </message>
+    <message>
+        <source>{path} is of version {version}, but this paddlelogview reads version {known}</source>
+        <translation>{path} 的版本为 {version}，但此 paddlelogview 读取的是版本 {known}</translation>
+    </message>
+    <message>
+        <source>{path} is not valid TOML: {reason}</source>
+        <translation>{path} 不是有效的 TOML：{reason}</translation>
+    </message>
+    <message>
+        <source>{path}: an entry is left out: {reason}</source>
+        <translation>{path}：已略过一个条目：{reason}</translation>
+    </message>
+    <message>
+        <source>Name the note with letters, digits and dashes, such as nfs-stale-handle</source>
+        <translation>笔记名称请使用字母、数字和短横线，如 nfs-stale-handle</translation>
+    </message>
+    <message>
+        <source>{file} exists already; choose another name</source>
+        <translation>{file} 已存在；请换一个名称</translation>
+    </message>
+    <message>
+        <source>example {number} of `matches` does not match</source>
+        <translation>`matches` 的第 {number} 个示例不匹配</translation>
+    </message>
+    <message>
+        <source>example {number} of `rejects` matches</source>
+        <translation>`rejects` 的第 {number} 个示例被匹配</translation>
+    </message>
+    <message>
+        <source>Cannot read the notes in {folder}: {reason}</source>
+        <translation>无法读取 {folder} 中的笔记：{reason}</translation>
+    </message>
+    <message>
+        <source>{folder} holds over {limit} files; name the folder that has only the notes</source>
+        <translation>{folder} 中的文件超过 {limit} 个；请指定只存放笔记的文件夹</translation>
+    </message>
+    <message>
         <source>{text} is not a list of numbers such as 0-3,17</source>
         <translation>{text} 不是形如 0-3,17 的数字列表</translation>
+    </message>
+    <message>
+        <source>access token</source>
+        <translation>访问令牌</translation>
+    </message>
+    <message>
+        <source>webhook</source>
+        <translation>Webhook</translation>
+    </message>
+    <message>
+        <source>password</source>
+        <translation>密码</translation>
+    </message>
+    <message>
+        <source>private key</source>
+        <translation>私钥</translation>
+    </message>
+    <message>
+        <source>password in a URL</source>
+        <translation>网址中的密码</translation>
+    </message>
+    <message>
+        <source>token in a URL</source>
+        <translation>网址中的令牌</translation>
+    </message>
+    <message>
+        <source>{path}: a report&apos;s name must end in .html, .md or .json</source>
+        <translation>{path}：报告的文件名必须以 .html、.md 或 .json 结尾</translation>
+    </message>
+    <message>
+        <source>{path} is one of the run&apos;s own files; choose another name</source>
+        <translation>{path} 是此任务自己的文件；请换一个名称</translation>
     </message>
     <message>
         <source>{path}: {name} takes {expected}</source>
@@ -284,6 +712,14 @@
         <translation>{path}：没有名为 {name} 的设置</translation>
     </message>
     <message>
+        <source>an archive inside {count} others</source>
+        <translation>嵌套了 {count} 层的压缩包</translation>
+    </message>
+    <message>
+        <source>{name} was not read to its end: {reason}</source>
+        <translation>{name} 未能读完：{reason}</translation>
+    </message>
+    <message>
         <source>it is cut off</source>
         <translation>文件不完整</translation>
     </message>
@@ -296,12 +732,28 @@
         <translation>需要密码</translation>
     </message>
     <message>
+        <source>unpacking stopped after {count} files</source>
+        <translation>解压 {count} 个文件后停止</translation>
+    </message>
+    <message>
+        <source>too many levels of folders</source>
+        <translation>文件夹层级过多</translation>
+    </message>
+    <message>
+        <source>unpacking stops at {limit} GB; unpack it yourself</source>
+        <translation>解压上限为 {limit} GB；请自行解压</translation>
+    </message>
+    <message>
         <source>a link that leads nowhere</source>
         <translation>失效的链接</translation>
     </message>
     <message>
         <source>a pipe, socket or device</source>
         <translation>管道、套接字或设备</translation>
+    </message>
+    <message>
+        <source>There are no logs in {paths}</source>
+        <translation>{paths} 中没有日志</translation>
     </message>
     <message>
         <source>{name} needs a converted copy, which cannot be written: {reason}</source>
@@ -352,6 +804,10 @@
         <translation>与 {name} 重复</translation>
     </message>
     <message>
+        <source>{name} is empty</source>
+        <translation>{name} 为空</translation>
+    </message>
+    <message>
         <source>{path}: no file matches</source>
         <translation>{path}：没有匹配的文件</translation>
     </message>
@@ -380,6 +836,18 @@
         <translation>无法在临时文件夹中保存日志副本：{reason}。请将 TMPDIR 设为空间更大的文件夹</translation>
     </message>
     <message>
+        <source>a large archive; open it by its own name</source>
+        <translation>较大的压缩包；请直接打开它</translation>
+    </message>
+    <message>
+        <source>The link to {host} dropped: {reason}</source>
+        <translation>与 {host} 的连接已断开：{reason}</translation>
+    </message>
+    <message>
+        <source>Cannot reach {host}: {reason}</source>
+        <translation>无法连接 {host}：{reason}</translation>
+    </message>
+    <message>
         <source>{path} is a URL: download it first, or pipe it in</source>
         <translation>{path} 是网址：请先下载，或通过管道传入</translation>
     </message>
@@ -402,6 +870,10 @@
     <message>
         <source>cannot run ssh: {reason}</source>
         <translation>无法运行 ssh：{reason}</translation>
+    </message>
+    <message>
+        <source>Permission denied</source>
+        <translation>没有权限</translation>
     </message>
     <message>
         <source>an archive</source>
@@ -702,12 +1174,728 @@ Your own ssh settings and keys apply.</source>
         <translation>复制</translation>
     </message>
     <message>
+        <source>That is too much to copy. The cat command writes any amount to a file.</source>
+        <translation>内容过多，无法复制。cat 命令可将任意数量的行写入文件。</translation>
+    </message>
+    <message>
+        <source>(this line is no longer on disk)</source>
+        <translation>（此行已不在磁盘上）</translation>
+    </message>
+    <message>
+        <source>Type something to filter by</source>
+        <translation>请输入筛选条件</translation>
+    </message>
+    <message>
+        <source>The range ends before it starts</source>
+        <translation>范围的终点早于起点</translation>
+    </message>
+    <message>
+        <source>{text} is not a level</source>
+        <translation>{text} 不是日志级别</translation>
+    </message>
+    <message>
+        <source>same stack on ranks {ranks}</source>
+        <translation>rank {ranks} 的调用栈相同</translation>
+    </message>
+    <message>
+        <source>same stack {count} times</source>
+        <translation>相同的调用栈出现 {count} 次</translation>
+    </message>
+    <message>
+        <source>repeated {count} more times</source>
+        <translation>又重复 {count} 次</translation>
+    </message>
+    <message>
+        <source>{file} was rotated or truncated here</source>
+        <translation>{file} 在此处被轮转或截断</translation>
+    </message>
+    <message>
+        <source>{count} frames, {sharing}</source>
+        <translation>{count} 帧，{sharing}</translation>
+    </message>
+    <message>
+        <source>same stack in another log</source>
+        <translation>另一份日志中有相同的调用栈</translation>
+    </message>
+    <message>
+        <source>{count} frames: {kind}</source>
+        <translation>{count} 帧：{kind}</translation>
+    </message>
+    <message>
+        <source>1 frame: {kind}</source>
+        <translation>1 帧：{kind}</translation>
+    </message>
+    <message>
+        <source>Line numbers are not known until the logs have been read</source>
+        <translation>日志读完之前无法确定行号</translation>
+    </message>
+    <message>
+        <source>{file} has {count} lines</source>
+        <translation>{file} 共有 {count} 行</translation>
+    </message>
+    <message>
+        <source>No single log is called {name}</source>
+        <translation>没有唯一名为 {name} 的日志</translation>
+    </message>
+    <message>
+        <source>{text} is not a time such as 04:02:33 or 12-25 04:02</source>
+        <translation>{text} 不是形如 04:02:33 或 12-25 04:02 的时间</translation>
+    </message>
+    <message>
+        <source>These logs have no times</source>
+        <translation>这些日志没有时间</translation>
+    </message>
+    <message>
+        <source>Save</source>
+        <translation>保存</translation>
+    </message>
+    <message>
+        <source>What happened, in your own words. Reports begin with it.</source>
+        <translation>用你自己的话说明发生了什么。报告将以它开头。</translation>
+    </message>
+    <message>
+        <source>This is the real cause</source>
+        <translation>这是真正的原因</translation>
+    </message>
+    <message>
+        <source>It replaces the verdict here and in reports, marked as yours. Say why, if you like.</source>
+        <translation>它将取代此处和报告中的结论，并注明由你标记。可以写下理由。</translation>
+    </message>
+    <message>
+        <source>Comment</source>
+        <translation>评论</translation>
+    </message>
+    <message>
+        <source>It is kept with this run, and appears in reports.</source>
+        <translation>它随此任务保存，并会出现在报告中。</translation>
+    </message>
+    <message>
+        <source>Annotations are not saved</source>
+        <translation>批注未保存</translation>
+    </message>
+    <message>
+        <source>Some annotations could not be written. Free some disk space or export a report first.</source>
+        <translation>部分批注无法写入。请先释放磁盘空间或导出报告。</translation>
+    </message>
+    <message>
+        <source>Export a report</source>
+        <translation>导出报告</translation>
+    </message>
+    <message>
+        <source>Preparing the report…</source>
+        <translation>正在准备报告…</translation>
+    </message>
+    <message>
+        <source>Format</source>
+        <translation>格式</translation>
+    </message>
+    <message>
+        <source>HTML: one page with plots, to send or print</source>
+        <translation>HTML：带图表的单个页面，便于发送或打印</translation>
+    </message>
+    <message>
+        <source>Markdown: for a GitHub issue</source>
+        <translation>Markdown：用于 GitHub issue</translation>
+    </message>
+    <message>
+        <source>JSON: everything, for scripts</source>
+        <translation>JSON：全部内容，供脚本使用</translation>
+    </message>
+    <message>
+        <source>Mask passwords, keys and tokens</source>
+        <translation>遮盖密码、密钥和令牌</translation>
+    </message>
+    <message>
+        <source>Mask user names, hosts and addresses</source>
+        <translation>遮盖用户名、主机和地址</translation>
+    </message>
+    <message>
+        <source>What will be masked</source>
+        <translation>将被遮盖的内容</translation>
+    </message>
+    <message>
+        <source>Open the file</source>
+        <translation>打开文件</translation>
+    </message>
+    <message>
+        <source>Copy as Markdown</source>
+        <translation>复制为 Markdown</translation>
+    </message>
+    <message>
+        <source>Save…</source>
+        <translation>保存…</translation>
+    </message>
+    <message>
+        <source>user name</source>
+        <translation>用户名</translation>
+    </message>
+    <message>
+        <source>host</source>
+        <translation>主机</translation>
+    </message>
+    <message>
+        <source>address</source>
+        <translation>地址</translation>
+    </message>
+    <message>
+        <source>Save the report</source>
+        <translation>保存报告</translation>
+    </message>
+    <message>
+        <source>Saved {path}</source>
+        <translation>已保存 {path}</translation>
+    </message>
+    <message>
+        <source>Copied {count} characters of Markdown.</source>
+        <translation>已复制 {count} 个字符的 Markdown。</translation>
+    </message>
+    <message>
+        <source>Value</source>
+        <translation>值</translation>
+    </message>
+    <message>
+        <source>Becomes</source>
+        <translation>替换为</translation>
+    </message>
+    <message>
+        <source>Times</source>
+        <translation>次数</translation>
+    </message>
+    <message>
+        <source>Saving…</source>
+        <translation>正在保存…</translation>
+    </message>
+    <message>
+        <source>Secrets are not masked. Take care whom you send this to.</source>
+        <translation>密钥未遮盖，发送时请留意对象。</translation>
+    </message>
+    <message>
+        <source>Values masked: {count}. Read the report before you share it.</source>
+        <translation>已遮盖 {count} 个值。分享前请先通读报告。</translation>
+    </message>
+    <message>
+        <source>Nothing in this report looks like a secret. Read it before you share it.</source>
+        <translation>报告中没有疑似密钥的内容。分享前请先通读。</translation>
+    </message>
+    <message>
+        <source>It matches this run, and comes first.</source>
+        <translation>它与此任务匹配，且排在首位。</translation>
+    </message>
+    <message>
+        <source>A cause&apos;s note needs a run that failed, and a line that training did not get past.</source>
+        <translation>为故障原因写笔记，需要一个失败的任务，以及训练未能越过的一行。</translation>
+    </message>
+    <message>
+        <source>Line {number}</source>
+        <translation>第 {number} 行</translation>
+    </message>
+    <message>
+        <source>It matches this run, after “{title}”.</source>
+        <translation>它与此任务匹配，排在“{title}”之后。</translation>
+    </message>
+    <message>
+        <source>Write a note for this failure</source>
+        <translation>为此故障写笔记</translation>
+    </message>
+    <message>
+        <source>The note&apos;s text</source>
+        <translation>笔记正文</translation>
+    </message>
+    <message>
+        <source>What the note would match</source>
+        <translation>笔记将匹配的内容</translation>
+    </message>
+    <message>
+        <source>Discard this note?</source>
+        <translation>放弃此笔记？</translation>
+    </message>
+    <message>
+        <source>Name</source>
+        <translation>名称</translation>
+    </message>
+    <message>
+        <source>Save in</source>
+        <translation>保存到</translation>
+    </message>
+    <message>
+        <source>It matches nothing in this run.</source>
+        <translation>它与此任务中的任何内容都不匹配。</translation>
+    </message>
+    <message>
+        <source>Known-issue notes</source>
+        <translation>已知问题笔记</translation>
+    </message>
+    <message>
+        <source>Search the notes</source>
+        <translation>搜索笔记</translation>
+    </message>
+    <message>
+        <source>The chosen note</source>
+        <translation>所选笔记</translation>
+    </message>
+    <message>
+        <source>{shown} of {total} notes</source>
+        <translation>{total} 条笔记中的 {shown} 条</translation>
+    </message>
+    <message>
+        <source>Search titles, text, messages and frames</source>
+        <translation>搜索标题、正文、消息和栈帧</translation>
+    </message>
+    <message>
+        <source>{count} more; `paddlelogview notes check` lists them all</source>
+        <translation>另有 {count} 项；`paddlelogview notes check` 可列出全部</translation>
+    </message>
+    <message>
+        <source>No note holds all these words.</source>
+        <translation>没有包含所有这些词的笔记。</translation>
+    </message>
+    <message>
+        <source>Matches</source>
+        <translation>匹配条件</translation>
+    </message>
+    <message>
+        <source>On ranks {ranks}</source>
+        <translation>出现在 rank {ranks}</translation>
+    </message>
+    <message>
+        <source>On rank {rank}</source>
+        <translation>出现在 rank {rank}</translation>
+    </message>
+    <message>
+        <source>What matched</source>
+        <translation>匹配到的内容</translation>
+    </message>
+    <message>
+        <source>Sources</source>
+        <translation>来源</translation>
+    </message>
+    <message>
+        <source>Only: {text}</source>
+        <translation>仅显示：{text}</translation>
+    </message>
+    <message>
+        <source>Hide: {text}</source>
+        <translation>隐藏：{text}</translation>
+    </message>
+    <message>
+        <source>{level} and above</source>
+        <translation>{level} 及以上</translation>
+    </message>
+    <message>
+        <source>Host {host}</source>
+        <translation>主机 {host}</translation>
+    </message>
+    <message>
+        <source>Filters</source>
+        <translation>筛选条件</translation>
+    </message>
+    <message>
+        <source>Click to switch it off or on; right-click to edit</source>
+        <translation>单击可关闭或开启；右键可编辑</translation>
+    </message>
+    <message>
+        <source>Edit…</source>
+        <translation>编辑…</translation>
+    </message>
+    <message>
+        <source>Remove</source>
+        <translation>删除</translation>
+    </message>
+    <message>
+        <source>Copied {count} lines</source>
+        <translation>已复制 {count} 行</translation>
+    </message>
+    <message>
+        <source>Copied</source>
+        <translation>已复制</translation>
+    </message>
+    <message>
+        <source>Copy without prefixes</source>
+        <translation>复制（不含前缀）</translation>
+    </message>
+    <message>
+        <source>Select all</source>
+        <translation>全选</translation>
+    </message>
+    <message>
+        <source>Bookmark</source>
+        <translation>书签</translation>
+    </message>
+    <message>
+        <source>Comment…</source>
+        <translation>评论…</translation>
+    </message>
+    <message>
+        <source>Mark as the real cause…</source>
+        <translation>标记为真正的原因…</translation>
+    </message>
+    <message>
+        <source>Write a known-issue note…</source>
+        <translation>写已知问题笔记…</translation>
+    </message>
+    <message>
+        <source>Find</source>
+        <translation>查找</translation>
+    </message>
+    <message>
+        <source>Find next</source>
+        <translation>查找下一个</translation>
+    </message>
+    <message>
+        <source>Find previous</source>
+        <translation>查找上一个</translation>
+    </message>
+    <message>
+        <source>Search results</source>
+        <translation>搜索结果</translation>
+    </message>
+    <message>
+        <source>Add a filter…</source>
+        <translation>添加筛选条件…</translation>
+    </message>
+    <message>
+        <source>Hide lines like this one</source>
+        <translation>隐藏类似的行</translation>
+    </message>
+    <message>
+        <source>Show only lines like this one</source>
+        <translation>仅显示类似的行</translation>
+    </message>
+    <message>
+        <source>Remove all filters</source>
+        <translation>删除所有筛选条件</translation>
+    </message>
+    <message>
+        <source>Raw lines</source>
+        <translation>原始行</translation>
+    </message>
+    <message>
+        <source>Wrap long lines</source>
+        <translation>长行自动换行</translation>
+    </message>
+    <message>
+        <source>Show prefixes</source>
+        <translation>显示前缀</translation>
+    </message>
+    <message>
+        <source>Fold repeated lines</source>
+        <translation>折叠重复的行</translation>
+    </message>
+    <message>
+        <source>Zoom in</source>
+        <translation>放大</translation>
+    </message>
+    <message>
+        <source>Zoom out</source>
+        <translation>缩小</translation>
+    </message>
+    <message>
+        <source>Usual size</source>
+        <translation>默认大小</translation>
+    </message>
+    <message>
+        <source>Go to line or time…</source>
+        <translation>跳转到行或时间…</translation>
+    </message>
+    <message>
+        <source>Next error</source>
+        <translation>下一个错误</translation>
+    </message>
+    <message>
+        <source>Previous error</source>
+        <translation>上一个错误</translation>
+    </message>
+    <message>
+        <source>Go to the start</source>
+        <translation>跳转到开头</translation>
+    </message>
+    <message>
+        <source>Go to the end and follow</source>
+        <translation>跳转到末尾并跟踪</translation>
+    </message>
+    <message>
+        <source>Marked as the real cause.</source>
+        <translation>已标记为真正的原因。</translation>
+    </message>
+    <message>
+        <source>The filters hide that line. This is the nearest one.</source>
+        <translation>该行已被筛选隐藏，这是最近的一行。</translation>
+    </message>
+    <message>
+        <source>Go to line or time</source>
+        <translation>跳转到行或时间</translation>
+    </message>
+    <message>
+        <source>Line or time</source>
+        <translation>行号或时间</translation>
+    </message>
+    <message>
+        <source>Filter</source>
+        <translation>筛选</translation>
+    </message>
+    <message>
+        <source>Level</source>
+        <translation>级别</translation>
+    </message>
+    <message>
+        <source>Until</source>
+        <translation>截至</translation>
+    </message>
+    <message>
+        <source>Only lines with a text</source>
+        <translation>仅显示含某文本的行</translation>
+    </message>
+    <message>
+        <source>Hide lines with a text</source>
+        <translation>隐藏含某文本的行</translation>
+    </message>
+    <message>
+        <source>Ranks</source>
+        <translation>Rank</translation>
+    </message>
+    <message>
+        <source>Hosts</source>
+        <translation>主机</translation>
+    </message>
+    <message>
+        <source>Processes (PID)</source>
+        <translation>进程 (PID)</translation>
+    </message>
+    <message>
+        <source>Threads (TID)</source>
+        <translation>线程 (TID)</translation>
+    </message>
+    <message>
+        <source>Time range</source>
+        <translation>时间范围</translation>
+    </message>
+    <message>
+        <source>Regular expression</source>
+        <translation>正则表达式</translation>
+    </message>
+    <message>
+        <source>Match case</source>
+        <translation>区分大小写</translation>
+    </message>
+    <message>
+        <source>Text</source>
+        <translation>文本</translation>
+    </message>
+    <message>
+        <source>From</source>
+        <translation>起始</translation>
+    </message>
+    <message>
+        <source>+ Filter</source>
+        <translation>+ 筛选</translation>
+    </message>
+    <message>
+        <source>Add a filter</source>
+        <translation>添加筛选条件</translation>
+    </message>
+    <message>
+        <source>Follow</source>
+        <translation>跟踪</translation>
+    </message>
+    <message>
+        <source>Follow the end (End)</source>
+        <translation>跟踪末尾 (End)</translation>
+    </message>
+    <message>
+        <source>Switch the filters off</source>
+        <translation>关闭筛选</translation>
+    </message>
+    <message>
+        <source>Filtering</source>
+        <translation>正在筛选</translation>
+    </message>
+    <message>
+        <source>blank lines</source>
+        <translation>空行</translation>
+    </message>
+    <message>
+        <source>Raw</source>
+        <translation>原始</translation>
+    </message>
+    <message>
+        <source>Wrap</source>
+        <translation>换行</translation>
+    </message>
+    <message>
+        <source>Searching…</source>
+        <translation>正在搜索…</translation>
+    </message>
+    <message>
+        <source>Nothing found</source>
+        <translation>未找到</translation>
+    </message>
+    <message>
+        <source>There are no errors in these lines</source>
+        <translation>这些行中没有错误</translation>
+    </message>
+    <message>
+        <source>{count} found</source>
+        <translation>找到 {count} 处</translation>
+    </message>
+    <message>
+        <source>{here} here, {count} in all</source>
+        <translation>此处 {here}，共 {count}</translation>
+    </message>
+    <message>
+        <source>The search went round the end of the log</source>
+        <translation>搜索已越过日志末尾，从另一端继续</translation>
+    </message>
+    <message>
+        <source>first failure</source>
+        <translation>最先失败</translation>
+    </message>
+    <message>
+        <source>[note]</source>
+        <translation>[笔记]</translation>
+    </message>
+    <message>
+        <source>show {size} KB more</source>
+        <translation>再显示 {size} KB</translation>
+    </message>
+    <message>
+        <source>Reading the logs…</source>
+        <translation>正在读取日志…</translation>
+    </message>
+    <message>
+        <source>Log</source>
+        <translation>日志</translation>
+    </message>
+    <message>
+        <source>No lines match</source>
+        <translation>没有符合条件的行</translation>
+    </message>
+    <message>
+        <source>No lines yet</source>
+        <translation>暂无日志行</translation>
+    </message>
+    <message>
+        <source>{count} new lines</source>
+        <translation>{count} 个新行</translation>
+    </message>
+    <message>
+        <source>1 new line</source>
+        <translation>1 个新行</translation>
+    </message>
+    <message>
+        <source>Click a line first</source>
+        <translation>请先单击一行</translation>
+    </message>
+    <message>
+        <source>There are no lines to go to</source>
+        <translation>没有可跳转的行</translation>
+    </message>
+    <message>
+        <source>Hits by rank</source>
+        <translation>各 rank 的命中数</translation>
+    </message>
+    <message>
+        <source>Lines of context</source>
+        <translation>上下文行数</translation>
+    </message>
+    <message>
+        <source>Close the results</source>
+        <translation>关闭结果</translation>
+    </message>
+    <message>
+        <source>All: {count}</source>
+        <translation>全部：{count}</translation>
+    </message>
+    <message>
+        <source>No rank: {count}</source>
+        <translation>无 rank：{count}</translation>
+    </message>
+    <message>
+        <source>Rank {rank}: {count}</source>
+        <translation>Rank {rank}：{count}</translation>
+    </message>
+    <message>
+        <source>Search all ranks  ( / )</source>
+        <translation>搜索所有 rank（/）</translation>
+    </message>
+    <message>
+        <source>Search</source>
+        <translation>搜索</translation>
+    </message>
+    <message>
+        <source>Earlier searches</source>
+        <translation>搜索历史</translation>
+    </message>
+    <message>
+        <source>No earlier searches</source>
+        <translation>没有搜索历史</translation>
+    </message>
+    <message>
+        <source>Rank of this pane</source>
+        <translation>此窗格的 rank</translation>
+    </message>
+    <message>
+        <source>Add a rank</source>
+        <translation>添加 rank</translation>
+    </message>
+    <message>
+        <source>Close this pane</source>
+        <translation>关闭此窗格</translation>
+    </message>
+    <message>
+        <source>Real cause</source>
+        <translation>真正的原因</translation>
+    </message>
+    <message>
+        <source>attempt {number}</source>
+        <translation>第 {number} 次运行</translation>
+    </message>
+    <message>
+        <source>not saved yet</source>
+        <translation>尚未保存</translation>
+    </message>
+    <message>
+        <source>Its line is no longer in the logs.</source>
+        <translation>它所在的行已不在日志中。</translation>
+    </message>
+    <message>
+        <source>Nothing yet. Right-click a line or a rank to bookmark it, comment, or mark the real cause.</source>
+        <translation>暂无内容。右键单击某行或某个 rank，可添加书签、评论或标记真正的原因。</translation>
+    </message>
+    <message>
+        <source>Annotations</source>
+        <translation>批注</translation>
+    </message>
+    <message>
+        <source>Summary…</source>
+        <translation>总结…</translation>
+    </message>
+    <message>
+        <source>Undo</source>
+        <translation>撤销</translation>
+    </message>
+    <message>
+        <source>Written on earlier logs in this place.</source>
+        <translation>写于此位置先前的日志上。</translation>
+    </message>
+    <message>
         <source>No failure in what has been read so far</source>
         <translation>已读取的部分未发现故障</translation>
     </message>
     <message>
+        <source>There are no log lines here</source>
+        <translation>这里没有日志行</translation>
+    </message>
+    <message>
+        <source>Waiting for the first log lines</source>
+        <translation>正在等待第一批日志</translation>
+    </message>
+    <message>
         <source>Copy the verdict, with secrets masked</source>
         <translation>复制结论（密钥已遮盖）</translation>
+    </message>
+    <message>
+        <source>Your summary: {text}</source>
+        <translation>你的总结：{text}</translation>
     </message>
     <message>
         <source>Code</source>
@@ -790,6 +1978,110 @@ Your own ssh settings and keys apply.</source>
         <translation>日志不足以下定论：请查看证据。</translation>
     </message>
     <message>
+        <source>(not printed)</source>
+        <translation>（未打印）</translation>
+    </message>
+    <message>
+        <source>version</source>
+        <translation>版本</translation>
+    </message>
+    <message>
+        <source>device</source>
+        <translation>设备</translation>
+    </message>
+    <message>
+        <source>environment variable</source>
+        <translation>环境变量</translation>
+    </message>
+    <message>
+        <source>setting</source>
+        <translation>配置项</translation>
+    </message>
+    <message>
+        <source>Compare</source>
+        <translation>对比</translation>
+    </message>
+    <message>
+        <source>Compare with a Good Run…</source>
+        <translation>与正常任务对比…</translation>
+    </message>
+    <message>
+        <source>Choose folder…</source>
+        <translation>选择文件夹…</translation>
+    </message>
+    <message>
+        <source>Choose files…</source>
+        <translation>选择文件…</translation>
+    </message>
+    <message>
+        <source>Differences from the good run</source>
+        <translation>与正常任务的差异</translation>
+    </message>
+    <message>
+        <source>The logs of a run that went well</source>
+        <translation>一次正常任务的日志</translation>
+    </message>
+    <message>
+        <source>Good run: {path}</source>
+        <translation>正常任务：{path}</translation>
+    </message>
+    <message>
+        <source>Versions and settings (good → this run)</source>
+        <translation>版本和配置（正常任务 → 本任务）</translation>
+    </message>
+    <message>
+        <source>Choose the logs of a run that went well, to see what is new, missing or set differently.</source>
+        <translation>选择一次正常任务的日志，查看新增、缺少或配置不同之处。</translation>
+    </message>
+    <message>
+        <source>New in this run</source>
+        <translation>本任务新增</translation>
+    </message>
+    <message>
+        <source>Missing from this run</source>
+        <translation>本任务缺少</translation>
+    </message>
+    <message>
+        <source>{count} differ, {alike} alike</source>
+        <translation>{count} 项不同，{alike} 项相同</translation>
+    </message>
+    <message>
+        <source>{count} more are not listed.</source>
+        <translation>另有 {count} 项未列出。</translation>
+    </message>
+    <message>
+        <source>The run chosen as good did not end well either.</source>
+        <translation>所选的“正常”任务同样没有正常结束。</translation>
+    </message>
+    <message>
+        <source>Differences</source>
+        <translation>差异</translation>
+    </message>
+    <message>
+        <source>Messages that set this rank apart</source>
+        <translation>使此 rank 与众不同的消息</translation>
+    </message>
+    <message>
+        <source>Select a rank to see the messages that only it printed, or only it lacks.</source>
+        <translation>选择一个 rank，查看只有它打印或只有它缺少的消息。</translation>
+    </message>
+    <message>
+        <source>Rank {rank} against {others}</source>
+        <translation>Rank {rank} 对比 {others}</translation>
+    </message>
+    <message>
+        <source>Only it printed</source>
+        <translation>只有它打印</translation>
+    </message>
+    <message>
+        <source>Only it lacks</source>
+        <translation>只有它缺少</translation>
+    </message>
+    <message>
+        <source>Usual for the rank that logs</source>
+        <translation>负责记录日志的 rank 通常如此</translation>
+    </message>
+    <message>
         <source>Files</source>
         <translation>文件</translation>
     </message>
@@ -814,6 +2106,126 @@ Your own ssh settings and keys apply.</source>
         <translation>另有 {count:,} 项</translation>
     </message>
     <message>
+        <source>Resume</source>
+        <translation>继续</translation>
+    </message>
+    <message>
+        <source>Cancelled.</source>
+        <translation>已取消。</translation>
+    </message>
+    <message>
+        <source>Write a note for this failure…</source>
+        <translation>为此故障写笔记…</translation>
+    </message>
+    <message>
+        <source>Known-issue notes…</source>
+        <translation>已知问题笔记…</translation>
+    </message>
+    <message>
+        <source>Known issue</source>
+        <translation>已知问题</translation>
+    </message>
+    <message>
+        <source>At {version}, as in the logs.</source>
+        <translation>版本 {version}，与日志一致。</translation>
+    </message>
+    <message>
+        <source>Write a note…</source>
+        <translation>写笔记…</translation>
+    </message>
+    <message>
+        <source>All notes…</source>
+        <translation>全部笔记…</translation>
+    </message>
+    <message>
+        <source>Search GitHub issues</source>
+        <translation>搜索 GitHub issue</translation>
+    </message>
+    <message>
+        <source>The logs give no version, so this is the develop branch; the line may have moved.</source>
+        <translation>日志未给出版本，因此链接到 develop 分支；行号可能已变化。</translation>
+    </message>
+    <message>
+        <source>Paddle&apos;s source</source>
+        <translation>Paddle 源码</translation>
+    </message>
+    <message>
+        <source>Also in these logs</source>
+        <translation>这些日志中还有</translation>
+    </message>
+    <message>
+        <source>No note explains this failure.</source>
+        <translation>没有笔记能解释此故障。</translation>
+    </message>
+    <message>
+        <source>This matched, but not on the first failure.</source>
+        <translation>此笔记有匹配，但不在最先发生的故障上。</translation>
+    </message>
+    <message>
+        <source>No failure seen, so there is nothing to look up.</source>
+        <translation>未发现故障，无需查找。</translation>
+    </message>
+    <message>
+        <source>Legend</source>
+        <translation>图例</translation>
+    </message>
+    <message>
+        <source>Metric</source>
+        <translation>指标</translation>
+    </message>
+    <message>
+        <source>Metric to plot</source>
+        <translation>要绘制的指标</translation>
+    </message>
+    <message>
+        <source>Show all</source>
+        <translation>显示全部</translation>
+    </message>
+    <message>
+        <source>Metrics</source>
+        <translation>指标</translation>
+    </message>
+    <message>
+        <source>No numbers such as “loss: 0.5” or “lr=0.01” were found in these logs.</source>
+        <translation>这些日志中没有形如“loss: 0.5”或“lr=0.01”的数值。</translation>
+    </message>
+    <message>
+        <source>by step</source>
+        <translation>按步</translation>
+    </message>
+    <message>
+        <source>by step, counted across epochs</source>
+        <translation>按步（跨轮累计）</translation>
+    </message>
+    <message>
+        <source>by epoch</source>
+        <translation>按轮</translation>
+    </message>
+    <message>
+        <source>in the order printed</source>
+        <translation>按打印顺序</translation>
+    </message>
+    <message>
+        <source>a sample</source>
+        <translation>抽样</translation>
+    </message>
+    <message>
+        <source>ranks {ranks}</source>
+        <translation>rank {ranks}</translation>
+    </message>
+    <message>
+        <source>{count} ranks</source>
+        <translation>{count} 个 rank</translation>
+    </message>
+    <message>
+        <source>{ranks}, slow</source>
+        <translation>{ranks}，较慢</translation>
+    </message>
+    <message>
+        <source>Plot of the metric by rank</source>
+        <translation>各 rank 的指标曲线</translation>
+    </message>
+    <message>
         <source>Warnings</source>
         <translation>警告</translation>
     </message>
@@ -824,6 +2236,22 @@ Your own ssh settings and keys apply.</source>
     <message>
         <source>{number} of {count}: next</source>
         <translation>第 {number}/{count} 条：下一条</translation>
+    </message>
+    <message>
+        <source>{count} times</source>
+        <translation>{count} 次</translation>
+    </message>
+    <message>
+        <source>From a sample of the logs: a rare message may be listed wrongly, or missed.</source>
+        <translation>基于日志抽样：罕见的消息可能被误列或遗漏。</translation>
+    </message>
+    <message>
+        <source>none</source>
+        <translation>无</translation>
+    </message>
+    <message>
+        <source>Arrow keys move, Enter goes to the line, + and - zoom, 0 shows all</source>
+        <translation>方向键移动，Enter 跳转到对应行，+ 和 - 缩放，0 显示全部</translation>
     </message>
     <message>
         <source>* inferred, not stated in the logs</source>
@@ -862,12 +2290,172 @@ Your own ssh settings and keys apply.</source>
         <translation>另有 {count:,} 项：请使用筛选</translation>
     </message>
     <message>
+        <source>No stack was printed. If the job is stuck, save a py-spy dump of each rank beside the logs.</source>
+        <translation>没有打印调用栈。如果任务卡住，请把每个 rank 的 py-spy dump 保存到日志旁边。</translation>
+    </message>
+    <message>
+        <source>Stacks</source>
+        <translation>调用栈</translation>
+    </message>
+    <message>
+        <source>Stacks, grouped across ranks</source>
+        <translation>跨 rank 分组的调用栈</translation>
+    </message>
+    <message>
+        <source>Where each of the {count} printed it</source>
+        <translation>这 {count} 处各自的位置</translation>
+    </message>
+    <message>
+        <source>Timeline</source>
+        <translation>时间线</translation>
+    </message>
+    <message>
+        <source>By line</source>
+        <translation>按行</translation>
+    </message>
+    <message>
+        <source>Lay each log out by line number instead of by time</source>
+        <translation>按行号而非时间排列每份日志</translation>
+    </message>
+    <message>
+        <source>Nothing has been logged yet.</source>
+        <translation>尚无日志。</translation>
+    </message>
+    <message>
+        <source>By line: no times in these logs</source>
+        <translation>按行：这些日志没有时间</translation>
+    </message>
+    <message>
+        <source>errors</source>
+        <translation>错误</translation>
+    </message>
+    <message>
+        <source>warnings</source>
+        <translation>警告</translation>
+    </message>
+    <message>
+        <source>carried on</source>
+        <translation>继续运行</translation>
+    </message>
+    <message>
+        <source>output</source>
+        <translation>输出</translation>
+    </message>
+    <message>
         <source>When a rank fails or stalls, the evidence appears here.</source>
         <translation>当某个 rank 失败或停滞时，证据会显示在这里。</translation>
     </message>
     <message>
         <source>Why</source>
         <translation>依据</translation>
+    </message>
+    <message>
+        <source>Show the text before repair</source>
+        <translation>显示修复前的文本</translation>
+    </message>
+    <message>
+        <source>Side by side</source>
+        <translation>并排</translation>
+    </message>
+    <message>
+        <source>Unmark the real cause</source>
+        <translation>取消“真正的原因”标记</translation>
+    </message>
+    <message>
+        <source>Earlier attempt</source>
+        <translation>上一次运行</translation>
+    </message>
+    <message>
+        <source>Later attempt</source>
+        <translation>下一次运行</translation>
+    </message>
+    <message>
+        <source>Copied the verdict, with secrets masked.</source>
+        <translation>已复制结论（密钥已遮盖）。</translation>
+    </message>
+    <message>
+        <source>Copied the report, with secrets masked.</source>
+        <translation>已复制报告（密钥已遮盖）。</translation>
+    </message>
+    <message>
+        <source>Reset the layout</source>
+        <translation>重置布局</translation>
+    </message>
+    <message>
+        <source>Next panel</source>
+        <translation>下一个面板</translation>
+    </message>
+    <message>
+        <source>Previous panel</source>
+        <translation>上一个面板</translation>
+    </message>
+    <message>
+        <source>This run has no two ranks to put side by side.</source>
+        <translation>此任务没有两个可并排显示的 rank。</translation>
+    </message>
+    <message>
+        <source>Compare with a good run…</source>
+        <translation>与正常任务对比…</translation>
+    </message>
+    <message>
+        <source>Export a report…</source>
+        <translation>导出报告…</translation>
+    </message>
+    <message>
+        <source>Copy the verdict</source>
+        <translation>复制结论</translation>
+    </message>
+    <message>
+        <source>Copy the report as Markdown</source>
+        <translation>将报告复制为 Markdown</translation>
+    </message>
+    <message>
+        <source>First failure</source>
+        <translation>最先发生的故障</translation>
+    </message>
+    <message>
+        <source>All ranks, by time</source>
+        <translation>所有 rank（按时间）</translation>
+    </message>
+    <message>
+        <source>Previous rank</source>
+        <translation>上一个 rank</translation>
+    </message>
+    <message>
+        <source>Next rank</source>
+        <translation>下一个 rank</translation>
+    </message>
+    <message>
+        <source>Write your own summary…</source>
+        <translation>写下你的总结…</translation>
+    </message>
+    <message>
+        <source>Select one rank first.</source>
+        <translation>请先选择一个 rank。</translation>
+    </message>
+    <message>
+        <source>Bookmark this rank</source>
+        <translation>为此 rank 添加书签</translation>
+    </message>
+    <message>
+        <source>Comment on this rank…</source>
+        <translation>评论此 rank…</translation>
+    </message>
+    <message>
+        <source>Mark this rank as the real cause…</source>
+        <translation>将此 rank 标记为真正的原因…</translation>
+    </message>
+    <message>
+        <source>Ranks panel</source>
+        <translation>Rank 面板</translation>
+    </message>
+    <message>
+        <source>Timeline and metrics</source>
+        <translation>时间线和指标</translation>
+    </message>
+    <message>
+        <source>Side panel</source>
+        <translation>侧面板</translation>
     </message>
     <message>
         <source>There is no failure to go to.</source>
@@ -888,6 +2476,10 @@ Your own ssh settings and keys apply.</source>
     <message>
         <source>Files: {files:,}    Lines: {lines:,}</source>
         <translation>文件：{files:,}    行数：{lines:,}</translation>
+    </message>
+    <message>
+        <source>Views</source>
+        <translation>视图</translation>
     </message>
     <message>
         <source>Progress</source>

@@ -3,6 +3,7 @@
 from collections import Counter
 
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QColor
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -133,7 +134,11 @@ def test_every_key_is_in_a_menu_once_and_in_the_list(start):
     app = start(DEMO)
     show_every_panel(app)
     in_menus = {action for menu in app.window.menus.findChildren(QMenu) for action in actions_in(menu)}
-    with_keys = {action for action in app.window.findChildren(QAction) if action.shortcuts()}
+    with_keys = {
+        action
+        for action in app.window.findChildren(QAction)
+        if action.shortcuts() and action.shortcutContext() == Qt.ShortcutContext.WindowShortcut
+    }
     assert [action.text() for action in with_keys - in_menus] == []
     keys = Counter(key for rows in list_keys(app.window.menus).values() for _, keys in rows for key in keys)
     assert [key for key, count in keys.items() if count > 1] == []

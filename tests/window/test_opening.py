@@ -6,7 +6,14 @@ import pytest
 from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QInputDialog, QLineEdit, QPushButton
+from PySide6.QtWidgets import (
+    QApplication,
+    QDialogButtonBox,
+    QFileDialog,
+    QInputDialog,
+    QLineEdit,
+    QPushButton,
+)
 
 from paddlelogview.resources import RESOURCES
 from paddlelogview.views.dialogs.original import OriginalDialog
@@ -61,9 +68,9 @@ def test_an_empty_folder_is_not_called_healthy_and_fills_by_itself(start, tmp_pa
 def test_a_folder_is_chosen_in_a_dialog(start):
     app = start()
     app.press("Ctrl+O")
-    name = app.dialog(QFileDialog).findChild(QLineEdit)
-    QTest.keyClicks(name, str(DEMO))
-    QTest.keyClick(name, Qt.Key.Key_Return)
+    dialog = app.dialog(QFileDialog)
+    QTest.keyClicks(dialog.findChild(QLineEdit), str(DEMO))
+    app.click(dialog.findChild(QDialogButtonBox).button(QDialogButtonBox.StandardButton.Open))
     app.wait_until_read()
     assert app.window.session.target.paths == (str(DEMO),)
 
@@ -79,6 +86,7 @@ def test_the_address_dialog_takes_quoted_paths(start, tmp_path):
     assert "Rank 0" in app.names()
 
 
+@pytest.mark.filterwarnings("ignore:.*QDragEnterEvent")  # older Qt has only this constructor
 def test_a_dropped_folder_is_opened_and_never_moved(start):
     app, data = start(), QMimeData()
     data.setUrls([QUrl.fromLocalFile(str(DEMO))])

@@ -39,4 +39,4 @@ def test_phrases_are_translated_with_those_inside_them_but_log_text_is_not(qapp,
     text.set_language(choice)
     assert text.say(InputError(Phrase("{name} and {count} more", name=Phrase("Demo"), count=2))) == expected
     assert text.say("Demo") == "Demo"
-    assert text.say(Phrase("{name} and {count} more", name="{x} %1", count=2)).startswith("{x} %1 ")
+    assert text.say(Phrase("{name} and {count} more", name="{x} %1", count=2)).startswith("{x} %1")

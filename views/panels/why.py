@@ -58,11 +58,9 @@ class WhyPanel(QTextBrowser):
                 f"{piece.file}:{piece.line}" if piece.line and not snapshot.preview else piece.file
             )
             if snapshot.line_id(piece.file, piece.line) is None:
-                body += f' <span style="color: {colours.muted}">{place}</span>'
+                body += f'<br><span style="color: {colours.muted}">{place}</span>'
             else:
-                body += (
-                    f' <a href="#{number}" style="color: {colours.accent}; text-decoration: none">{place}</a>'
-                )
+                body += f'<br><a href="#{number}" style="color: {colours.accent}; text-decoration: none">{place}</a>'
         return (
             f'<tr><td style="color: {colours.muted}; padding-right: 6px">{number + 1}</td>'
             f'<td style="padding-bottom: 7px">{body}</td></tr>'
