@@ -13,10 +13,12 @@ from ..parsers.excerpt import Excerpt
 from ..parsers.stacks import Frame
 from ..phrases import Phrase
 from ..textfiles import write_atomically
-from .reading import SHORTEST_PATTERN, VERSION, parse_note
-from .signature import message_pieces, short_name, telling_frames
+from ..verdict import NoteRole
+from .reading import VERSION, parse_note
+from .signature import message_pieces, printed_summary, short_name, telling_frames
 
-_MOST_SELECTED_FRAMES, _MOST_EXAMPLE_LINES, _LONGEST_EXAMPLE_LINE = 8, 60, 400
+_MOST_SELECTED_FRAMES = 8
+_SHORT_EXAMPLE_LINES, _MOST_EXAMPLE_LINES, _LONGEST_EXAMPLE_LINE = 12, 60, 4000
 _HEADINGS = {"en": ("Cause", "What to try"), "zh": ("原因", "处理建议")}
 
 Selected = Mapping[tuple[str, int], str]
@@ -60,14 +62,40 @@ def _selected_frames(incident: Incident, selected: Selected) -> list[Frame]:
 
 
 def _example(incident: Incident, frames: Sequence[Frame], excerpts: Sequence[Excerpt]) -> str:
-    """The incident's lines; of a long one, without the frames that the note does not name."""
+    """The incident's lines; of a long one, only the innermost frames and those that the note names."""
     wanted = set(incident.lines)
-    if len(wanted) > _MOST_EXAMPLE_LINES:
-        others = (frame for stack in incident.stacks for frame in stack.frames if frame not in frames)
+    if len(wanted) > _SHORT_EXAMPLE_LINES:
+        others = (frame for stack in incident.stacks for frame in stack.frames[1:] if frame not in frames)
         wanted -= {line for frame in others for line in frame.lines}
     lines = [line for each in excerpts if each.file == incident.file for line in each.lines]
     bodies = [line.body[:_LONGEST_EXAMPLE_LINE] for line in lines if line.number in wanted]
-    return "\n".join(bodies[: 2 * _MOST_EXAMPLE_LINES])
+    return "\n".join(bodies[:_MOST_EXAMPLE_LINES])
+
+
+def _starting_point(diagnosis: Diagnosis, selected: Selected) -> tuple[Incident | None, Sequence[Frame], str]:
+    """The selected frames, or else a selected line, or else the failure's message, or else its frames."""
+    line = next((text for text in selected.values() if message_pieces(text)), "")
+    touched = (each for each in diagnosis.incidents if any((each.file, n) in selected for n in each.lines))
+    incident = next(touched, None)
+    if incident is None and not line:
+        # Of a rank that said nothing, there are only the words of the others.
+        judged = [each for each in diagnosis.incidents if each.attempt == diagnosis.verdict.attempt]
+        others = (each for role in ("cause", "victim", "stopped") for each in judged if each.role == role)
+        incident = diagnosis.first_incident or next(others, None)
+    if incident is None:
+        return None, (), line
+    if frames := _selected_frames(incident, selected):
+        return incident, frames, ""
+    said = line if line and len(selected) == 1 else printed_summary(incident)
+    frames = () if message_pieces(said) else telling_frames(incident)
+    return incident, frames, "" if frames else said
+
+
+def _role(diagnosis: Diagnosis, incident: Incident | None) -> NoteRole:
+    outcome = diagnosis.verdict.outcome
+    if outcome == "ok" or (incident and incident.role == "fine"):
+        return "harmless"
+    return "victim" if outcome == "interrupted" or (incident and incident.role != "cause") else "cause"
 
 
 def draft_note(
@@ -77,43 +105,25 @@ def draft_note(
     language: str,
     redact: Callable[[str], str],
 ) -> Draft:
-    """From the selected frames, or else the first selected line, or else the first failure."""
-    touched = (each for each in diagnosis.incidents if any((each.file, n) in selected for n in each.lines))
-    said = next((text for text in selected.values() if text.strip()), "")
-    incident = next(touched, None if said else diagnosis.first_incident)
-    failure = diagnosis.verdict.first_failure
-    frames: Sequence[Frame] = _selected_frames(incident, selected) if incident else ()
-    if incident and not frames and (len(selected) != 1 or not message_pieces(said)):
-        said = incident.summary
-        frames = () if message_pieces(said) else telling_frames(incident)
-    said = redact(said or (failure.summary if failure else ""))
-    pieces = [] if frames else message_pieces(said)
-    if max((len(piece.encode()) for piece in pieces), default=0) < SHORTEST_PATTERN:
-        pieces = []
-    rule = [f"frames = [{', '.join(_quoted(_frame_pattern(frame)) for frame in frames)}]"] if frames else []
-    if not frames:
-        pieces = pieces or ([incident.signal] if incident and incident.signal else [])
-        rule.append(f"message = {_quoted('…'.join(pieces))}")
-    elif incident and incident.signal:
-        rule.append(f"signal = {_quoted(incident.signal)}")
-    title = " ".join(pieces)
-    if frames and incident:
-        what = incident.signal or next(iter(message_pieces(incident.summary)), "").partition(":")[0]
-        title = f"{what or 'Failure'} in {short_name(frames[0]) or frames[0].symbol}"
-    example = redact(_example(incident, frames, excerpts)) if incident else said
-    if diagnosis.verdict.outcome == "ok" or (incident and incident.role == "fine"):
-        role = "harmless"
-    elif diagnosis.verdict.outcome == "interrupted" or (incident and incident.role != "cause"):
-        role = "victim"
+    incident, frames, said = _starting_point(diagnosis, selected)
+    signal = incident.signal if incident else None
+    if incident and frames:
+        patterns = (f"    {_quoted(_frame_pattern(frame))}," for frame in frames)
+        rule = ["frames = [", *patterns, "]", *([f"signal = {_quoted(signal)}"] if signal else [])]
+        title = f"{signal or incident.kind.capitalize()} in {short_name(frames[0]) or frames[0].symbol}"
+        example = redact(_example(incident, frames, excerpts))
     else:
-        role = "cause"
+        example = redact(said).strip()[:_LONGEST_EXAMPLE_LINE]
+        pieces = message_pieces(example) or [signal or ""]
+        rule = [f"message = {_quoted('…'.join(pieces))}"]
+        title = " ".join(pieces) or redact(diagnosis.verdict.headline)
     cause, remedy = _HEADINGS[language]
     lines = [
         *("+++", f"version = {VERSION}", f"title = {_quoted(title)}"),
-        f'role = "{role}"  # cause, victim or harmless',
+        f'role = "{_role(diagnosis, incident)}"  # cause, victim or harmless',
         'basis = "likely"  # confirmed, reported or likely',
         *("sources = []", "", "[[match]]", *rule, "", "[examples]"),
-        f"matches = [{_block(example) if example.strip() else ''}]",
+        f"matches = [{_block(example) if example else ''}]",
         *("rejects = []", "+++", "", f"## {cause}", "", "", f"## {remedy}", "", ""),
     ]
     name = "-".join(re.findall(r"[a-z]+", title.lower())[:6]) or "my-note"

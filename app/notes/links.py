@@ -8,7 +8,7 @@ from urllib.parse import quote, urlencode
 from ..diagnosis.model import Diagnosis
 from ..parsers.excerpt import Excerpt
 from .scenes import in_attempt
-from .signature import message_pieces, short_name, telling_frames
+from .signature import message_pieces, printed_summary, short_name, telling_frames
 from .versions import find_versions
 
 _SOURCE_LOCATION = re.compile(
@@ -31,12 +31,11 @@ class SourceLink(NamedTuple):
 
 def issue_search(diagnosis: Diagnosis) -> IssueSearch | None:
     """For the first failure's native frames, or else its message. Python frames name the user's own code."""
-    failure, incident = diagnosis.verdict.first_failure, diagnosis.first_incident
-    if failure is None or incident is None:
+    if (incident := diagnosis.first_incident) is None:
         return None
     native = [frame for stack in incident.stacks if stack.language == "native" for frame in stack.frames]
     terms = [short_name(frame) for frame in telling_frames(incident) if frame in native][:2]
-    terms = [*terms, *message_pieces(failure.summary)] or [incident.signal or ""]
+    terms = [*terms, *message_pieces(printed_summary(incident))] or [incident.signal or ""]
     query = ""
     for term in filter(None, terms):
         if len(query) + len(term) < _LONGEST_QUERY:

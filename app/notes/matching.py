@@ -122,8 +122,8 @@ class Matcher:
             places = tuple({place for text in found for place in self._scenes_by_text[text]})
             yield from (Hit(scenes[place]) for place in sorted(places))
             if limit == Bearing.OUTLIVED:
-                for text, pattern in self._output.texts.find(rule.message).items():
-                    for file, line in self._output.lines_by_text[text] if text not in found else ():
+                for file, line, pattern in self._output.find(rule.message):
+                    if line.message not in found:
                         scene = self.stage.line_scene(file, line, Bearing.OUTLIVED)
                         yield Hit(scene, ((pattern, file, line.number),))
         elif self.stage.first:

@@ -1,7 +1,6 @@
 """What each process printed anywhere in the judged attempt: a rule's context, and its missing lines."""
 
 from bisect import bisect_right
-from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
@@ -32,16 +31,16 @@ class Output:
         self._printed: dict[Patterns, dict[object, list[Printed]]] = {}
 
     @cached_property
-    def lines_by_text(self) -> dict[str, list[tuple[str, Line]]]:
-        lines = defaultdict(list)
-        for excerpt in self._stage.excerpts:
-            for line in excerpt.lines:
-                lines[line.message].append((excerpt.file, line))
-        return lines
-
-    @cached_property
     def texts(self) -> TextIndex:
-        return TextIndex(self.lines_by_text)
+        return TextIndex(line.message for excerpt in self._stage.excerpts for line in excerpt.lines)
+
+    def find(self, patterns: Patterns) -> Iterator[tuple[str, Line, str]]:
+        """Each line that holds a pattern, with its file and that pattern."""
+        found = self.texts.find(patterns)
+        for excerpt in self._stage.excerpts if found else ():
+            yield from (
+                (excerpt.file, line, found[line.message]) for line in excerpt.lines if line.message in found
+            )
 
     @cached_property
     def rank_threads(self) -> set[tuple[str, str]]:
@@ -72,8 +71,7 @@ class Output:
         if patterns not in self._printed:
             found = [
                 Printed(line.number, file, self._stage.identify(file, line), line.prefix.tid, pattern)
-                for text, pattern in self.texts.find(patterns).items()
-                for file, line in self.lines_by_text[text]
+                for file, line, pattern in self.find(patterns)
             ]
             by_writer = self._printed[patterns] = {}
             for each in sorted(found, key=lambda each: each.number):

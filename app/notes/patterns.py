@@ -57,6 +57,7 @@ def text_pattern(source: str) -> TextPattern:
     return TextPattern(pieces, source.startswith("^"), source.endswith("$"))
 
 
+@cache
 def marker_text(source: str) -> str:
     """The longest part of a pattern that a line holds exactly, pasted or not."""
     return max((part[0] for piece in _split(source) for part in _PRINTED_AS_TYPED.finditer(piece)), key=len)
@@ -67,9 +68,8 @@ class TextIndex:
 
     def __init__(self, texts: Iterable[str]) -> None:
         self._texts = list(dict.fromkeys(texts))
-        self._normalised = [normalise(text) for text in self._texts]
-        self._joined = "\n".join(self._normalised)
-        self._ends = list(accumulate(len(text) + 1 for text in self._normalised))
+        self._joined = "\n".join(self._texts)
+        self._ends = list(accumulate(len(text) + 1 for text in self._texts))
         self._found: dict[tuple[str, ...], dict[str, str]] = {}
 
     def find(self, sources: tuple[str, ...]) -> dict[str, str]:
@@ -77,11 +77,11 @@ class TextIndex:
         if sources not in self._found:
             found = self._found[sources] = {}
             for source in sources:
-                pattern = text_pattern(source)
-                needle, at = max(pattern.pieces, key=len), 0
+                # One word is the same in a line whatever its spacing.
+                needle, at = max(marker_text(source).split(), key=len), 0
                 while (at := self._joined.find(needle, at)) >= 0:
                     place = bisect_right(self._ends, at)
-                    if pattern.found_in(self._normalised[place]):
+                    if text_pattern(source).found_in(normalise(self._texts[place])):
                         found.setdefault(self._texts[place], source)
                     at = self._ends[place]
         return self._found[sources]

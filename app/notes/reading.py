@@ -14,7 +14,7 @@ from .patterns import frame_names, text_pattern
 from .versions import PRODUCTS, parse_range
 
 VERSION = 1
-SHORTEST_PATTERN = 4
+_SHORTEST_PATTERN = 4
 _OPENING = re.compile(r"\s*\+\+\+[^\S\n]*(?=\n)")
 _CLOSING = re.compile(r"\n[^\S\n]*\+\+\+[^\S\n]*(?=\n|\Z)")
 _CHINESE = re.compile(r"<!-- *[zZ][hH] *-->")
@@ -120,7 +120,7 @@ def _read_rule(table: _Table, checked: bool) -> Rule:
                 if "\n" in source:
                     table.fail(key, Phrase("a pattern matches one line, so it cannot hold a line break"))
                 pieces = text_pattern(source).pieces
-                if max((len(piece.encode()) for piece in pieces), default=0) < SHORTEST_PATTERN:
+                if max((len(piece.encode()) for piece in pieces), default=0) < _SHORTEST_PATTERN:
                     table.fail(key, Phrase("`{pattern}` is too short to tell failures apart", pattern=source))
         elif key in _FLAG_KEYS:
             fields[key] = table.flag(key)

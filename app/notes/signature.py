@@ -6,10 +6,10 @@ from ..diagnosis.model import Incident
 from ..parsers.stacks import Frame
 from .patterns import bare_symbol, normalise
 
-_MOST_FRAMES, _MOST_WORDS = 3, 12
+_MOST_FRAMES, _MOST_WORDS, _FEWEST_LETTERS = 3, 12, 5
 _SIGNAL_SUMMARY = re.compile(r"is detected by the operating system|received by PID")
-# Paths, addresses, numbers, settings and quoted values change from run to run, and may be private.
-_PECULIAR = re.compile(r"""(?<!\w)'[^']*'\S*|"[^"]*"\S*|(?<!\S)\S*[\d/\\=@]\S*""")
+# Paths, addresses, numbers, settings and quoted text (but for a name) change from run to run, and may be private.
+_PECULIAR = re.compile(r"""(?<!\S)(?:'(?![A-Za-z_.:]+')[^']*'|"[^"]*"|\S*[\d/\\=@])\S*""")
 
 
 def telling_frames(incident: Incident) -> tuple[Frame, ...]:
@@ -26,6 +26,12 @@ def short_name(frame: Frame) -> str:
     return "::".join(bare_symbol(frame.symbol).split(" ")[-1].split("::")[-2:])
 
 
+def printed_summary(incident: Incident) -> str:
+    """Nothing, if the summary is our own description of a stack."""
+    first_line = normalise(incident.summary).strip().partition("\n")[0]
+    return incident.summary if first_line[:200] in normalise(incident.text) else ""
+
+
 def message_pieces(summary: str) -> list[str]:
     """The fixed words of a message's first line. None for a signal, whose message is the same for all."""
     first_line = normalise(summary[:2000]).strip().partition("\n")[0].partition(" (at ")[0]
@@ -34,7 +40,7 @@ def message_pieces(summary: str) -> list[str]:
     pieces, words_left = [], _MOST_WORDS
     for piece in _PECULIAR.split(first_line):
         words = piece.split()[:words_left]
-        if any(character.isalpha() for word in words for character in word):
+        if len("".join(filter(str.isalpha, "".join(words))).encode()) >= _FEWEST_LETTERS:
             pieces.append(" ".join(words))
             words_left -= len(words)
     return pieces

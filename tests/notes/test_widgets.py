@@ -123,7 +123,9 @@ def test_a_note_written_from_selected_frames_matches_once_saved(qtbot, tmp_path)
     qtbot.mouseClick(panel.write_button, Qt.MouseButton.LeftButton)
     editor = panel.findChild(NoteEditor)
     qtbot.waitUntil(lambda: "It matches this run, and comes first." in words(editor.preview), timeout=WAIT)
-    assert 'frames = ["Table::Find", "phi::Run"]\nsignal = "SIGSEGV"' in editor.text.toPlainText()
+    assert (
+        'frames = [\n    "Table::Find",\n    "phi::Run",\n]\nsignal = "SIGSEGV"' in editor.text.toPlainText()
+    )
     assert editor.result_shown.faults == ()
     with qtbot.waitSignal(editor.saved, timeout=WAIT) as saved:
         qtbot.mouseClick(editor.save_button, Qt.MouseButton.LeftButton)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QTimer, Signal
-from PySide6.QtGui import QTextCursor
+from PySide6.QtGui import QIcon, QTextCursor
 from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
@@ -108,6 +108,8 @@ class NoteEditor(QDialog):
         self.save_button = self._buttons.button(choices.Save)
         self.save_button.setProperty("look", "primary")
         self.save_button.setEnabled(False)
+        for button in self._buttons.buttons():
+            button.setIcon(QIcon())
         self._lay_out()
         self.text.textChanged.connect(self._timer.start)
         self.name.textChanged.connect(self.problem.clear)

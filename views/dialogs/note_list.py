@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from html import escape
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import (
     QDialog,
@@ -45,7 +45,7 @@ class NoteListDialog(QDialog):
         self.list = QListWidget()
         self.list.setAccessibleName(tr("Known-issue notes"))
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.list.setSpacing(1)
+        self.list.setIconSize(QSize(14, 14))
         self.page = NotePage()
         self.page.setAccessibleName(tr("The chosen note"))
         self.count = plain_label(style="muted")

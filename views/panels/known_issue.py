@@ -47,6 +47,7 @@ class KnownIssuePanel(QWidget):
         self.write_action.enabledChanged.connect(self.write_button.setEnabled)
         buttons = QHBoxLayout()
         buttons.setContentsMargins(8, 6, 8, 6)
+        buttons.setSpacing(6)
         for button, action in ((self.write_button, self.write_action), (self.list_button, self.list_action)):
             button.clicked.connect(action.trigger)
             buttons.addWidget(button)
@@ -132,7 +133,7 @@ class KnownIssuePanel(QWidget):
         opened, explained = self._open_match(), self._is_explained(snapshot)
         if opened:
             note = opened.note
-            html = page.title_html(note) + page.standing_html(note)
+            html = page.muted(escape(tr("Known issue"))) + page.title_html(note) + page.standing_html(note)
             if not opened.explains_verdict and note.role == "cause":
                 html += f"<p>{page.muted(escape(tr('This matched, but not on the first failure.')))}</p>"
             html += page.body_html(note, page.reasons_html(opened))
