@@ -22,7 +22,8 @@ __all__ = [
 
 def diagnose(*paths: str | os.PathLike[str]) -> Verdict:
     """Judge the last attempt in these logs. Raises InputError if none of them can be opened."""
-    from .run import Run
+    from .loading import open_snapshot
+    from .options import Options
 
-    with Run([os.fspath(path) for path in paths], verdict_only=True) as run:
-        return run.load().verdict
+    with open_snapshot([os.fspath(path) for path in paths], Options(), verdict_only=True) as snapshot:
+        return snapshot.verdict

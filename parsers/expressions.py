@@ -6,7 +6,7 @@ from typing import NamedTuple
 from .matching import UnsupportedPattern
 
 _TOKEN = re.compile(r"(\\x[0-9a-fA-F]{2}|\\.|\[\^?\]?(?:\\.|\[:\w+:\]|[^\]\\])*\]|.)([*+]?)", re.DOTALL)
-_WITHIN_A_LINE = {r"\s": r"[^\S\n]", r"\W": r"[^\w\n]", r"\D": r"[^\d\n]", "$": r"\r?$"}
+_WITHIN_A_LINE = {r"\s": r"[^\S\r\n]", r"\W": r"[^\w\r\n]", r"\D": r"[^\d\r\n]", "$": r"\r?$"}
 _MAY_BE_A_NEWLINE = re.compile(r"(?<!\\)(?:\\\\)*\\(?:[sWDntvRHN0-7]|x0)|\[:|\n")
 _ONE_CHARACTER = r"(?:[^\n\x80-\xbf][\x80-\xbf]*)"
 

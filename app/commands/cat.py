@@ -1,6 +1,9 @@
 """`paddlelogview cat`"""
 
 import sys
+import threading
+from collections.abc import Generator
+from contextlib import closing
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -14,6 +17,7 @@ from .opening import opens_run, warn
 
 if TYPE_CHECKING:
     from ..index.selection import Query
+    from ..snapshot import Snapshot
 
 _LEVELS = click.Choice(["debug", "info", "warn", "warning", "error", "fatal"], case_sensitive=False)
 
@@ -80,25 +84,33 @@ def command(
 
 def _count(paths: tuple[str, ...], options: Options, query: "Query") -> None:
     from ..index.selection import select
-    from ..run import Run
+    from ..loading import open_snapshot
 
-    with Run(paths, options) as run:
-        snapshot = run.load()
+    with open_snapshot(paths, options) as snapshot:
         warn(snapshot.verdict.warnings)
         print(sum(len(line_ids) for line_ids in select(snapshot, query)))
+
+
+def _snapshots(paths: tuple[str, ...], options: Options, follow: bool) -> "Generator[Snapshot]":
+    from ..loading import open_snapshot
+    from ..run import Run
+
+    if follow:
+        with Run(paths, options) as run:
+            yield from run.follow(threading.Event(), preview=False)
+    else:
+        with open_snapshot(paths, options) as snapshot:
+            yield snapshot
 
 
 def _print(
     paths: tuple[str, ...], options: Options, query: "Query", *, fold: bool, label: bool, follow: bool
 ) -> None:
-    import threading
-
-    from ..run import Run
     from .printing import LinePrinter
 
     printer, warned = LinePrinter(sys.stdout.buffer, query, fold=fold, label=label), set[str]()
-    with Run(paths, options) as run:
-        for snapshot in run.follow(threading.Event(), preview=False) if follow else [run.load()]:
+    with closing(_snapshots(paths, options, follow)) as snapshots:
+        for snapshot in snapshots:
             warn([warning for warning in snapshot.verdict.warnings if warning not in warned])
             warned.update(snapshot.verdict.warnings)
             gone = printer.print_new(snapshot, last=not follow or snapshot.listing.closed)

@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 
 from ..options import Options
-from ..sources.catalog import Catalog
+from ..sources.catalog import Catalog, nothing_to_read
 from ..sources.listing import LogFile
 from ..sources.reading import LogReader
 from .search import Pattern, Searcher, searcher_for
@@ -35,6 +35,8 @@ def count_matching_lines(paths: Sequence[str], options: Options, pattern: Patter
     try:
         while (listing := catalog.refresh()).fetching:
             time.sleep(0.05)
+        if not listing.files:
+            raise nothing_to_read(listing)
         total, warnings = 0, list(listing.warnings)
         for file in listing.files:
             count, problem = (0, None) if file.side_file else _count_in(file, searcher, buffer)
