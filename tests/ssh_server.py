@@ -92,7 +92,7 @@ class Hosts:
         (self.bin / "ssh").chmod(0o755)
         self._write_config()
 
-    def add(self, name, key="user", greeting=""):
+    def add(self, name, key="user", greeting="", path="$PATH"):
         """Returns the folder that the host's relative paths start from."""
         home = self._folder / name / "home"
         home.mkdir(parents=True)
@@ -101,7 +101,7 @@ class Hosts:
             f'HostKey "{self._keys}/host"\nAuthorizedKeysFile "{self._keys}/user.pub"\n'
             "StrictModes no\nUsePAM no\nPasswordAuthentication no\nKbdInteractiveAuthentication no\n"
             f'PermitUserRC no\nSetEnv "HOME={home}"\n'
-            f"ForceCommand cd '{home}' && printf '{greeting}' && exec $SSH_ORIGINAL_COMMAND\n"
+            f"ForceCommand cd '{home}' && printf '{greeting}' && PATH={path} && exec $SSH_ORIGINAL_COMMAND\n"
         )
         self.relays[name] = Relay(config)
         self._entries += f'Host {name}\nPort {self.relays[name].port}\nIdentityFile "{self._keys}/{key}"\n'

@@ -126,17 +126,17 @@ class Files:
     def _unpack(self, path: Path, earlier: "Unpacked | None") -> "Unpacked":
         from .archives_unpacking import unpack
 
-        self._used_bytes -= earlier.size if earlier else 0
+        self._used_bytes -= earlier.size if earlier and earlier.problem else 0
         unpacked = unpack(path, self._scratch.new_folder(), self._used_bytes, self._stop)
         self._used_bytes += unpacked.size
         return unpacked
 
     def _take(self, path: Path, archive: _Archive, unpacked: "Unpacked") -> None:
-        if archive.unpacked:
+        # One that was whole has been rotated away, and its lines are still on view.
+        if archive.unpacked and archive.unpacked.problem:
             shutil.rmtree(archive.unpacked.folder, ignore_errors=True)
         archive.job, archive.unpacked = None, unpacked
-        alone = len(self._paths) == 1 and archive.depth == 1 and not self.awaits_logs
-        alone &= sum(each.depth == 1 for each in self._archives.values()) == 1
+        alone = len(self._paths) == len(self._archives) == 1 and not self.awaits_logs
         self._folders[path] = unpacked.folder / unpacked.top if alone and unpacked.top else unpacked.folder
 
     def _with_remarks(self, listing: Listing) -> Listing:

@@ -24,7 +24,7 @@ _SETTINGS = (
 _SILENCE_SECONDS = 120
 """Keep-alives notice a dead network. This is for a host whose file system hangs."""
 _READ_BYTES = 1 << 20
-_REFUSALS = re.compile(r"Permission denied|Host key verification failed|Too many authentication failures")
+_REFUSALS = re.compile(r"Permission denied \(|Host key verification failed|Too many authentication failures")
 
 # Every path in a listing starts with `.//./`, which no file name can hold, so names may hold anything else.
 _FUNCTIONS = r"""

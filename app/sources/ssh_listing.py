@@ -13,6 +13,8 @@ _PATH_START = b".//./"
 _DETAILS = re.compile(rb" *(\d+) +-\S+ +\d+ +\d+ +\d+ +(\d+) +(\w{3}) +(\d+) +(?:(\d+):(\d+)|(\d+)) +")
 _MONTHS = b"Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()
 _DAY_SECONDS = 86_400
+_TROUBLE = re.compile(r"^(?!.*lost\+found).*(?:Permission denied|not found|output error|can't cd|[Uu]sage:)")
+"""Files that vanish while they are listed, and links that lead nowhere, are no trouble."""
 
 
 class Entry(NamedTuple):
@@ -27,8 +29,8 @@ class Survey(NamedTuple):
     """`folder`, `file`, or empty if the path is neither."""
     entries: dict[bytes, Entry]
     """By their path on the host."""
-    denied: tuple[str, ...]
-    """The host's complaints about what we may not look into."""
+    problem: str | None
+    """Why some files may be missing."""
 
 
 def survey(link: Link, root: bytes) -> Survey:
@@ -42,12 +44,13 @@ def survey(link: Link, root: bytes) -> Survey:
         folder, name = posixpath.split(root)
         listing = link.ask(("family", folder, name, re.sub(rb"^workerlog", b"envlog", name)))
     else:
-        return Survey("", {}, ())
+        return Survey("", {}, None)
     found = dict(_parse(listing))
     if linked:
         found = _without_second_names(found, linked)
-    denied = tuple(line for line in link.errors.splitlines() if line.endswith("Permission denied"))
-    return Survey(kind, {posixpath.join(folder, name): entry for name, entry in found.items()}, denied)
+    problem = next((line for line in link.errors.splitlines() if _TROUBLE.search(line)), None)
+    problem = problem and problem.replace(_PATH_START.decode(), "")
+    return Survey(kind, {posixpath.join(folder, name): entry for name, entry in found.items()}, problem)
 
 
 def _parse(listing: bytes) -> Iterator[tuple[bytes, Entry]]:

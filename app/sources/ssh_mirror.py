@@ -31,7 +31,8 @@ class Copy:
     doubted: bool = False
     """The original is other text now. The next listing shows where ours went, if anywhere."""
     is_retry: bool = False
-    denied: bool = False
+    problem: str | None = None
+    """Why the original cannot be read."""
     skipped: str | None = None
 
     @property
@@ -114,10 +115,12 @@ class Mirror:
             for copy, goal in goals
         )
         for copy, goal in goals:
-            proven = self._receive(link, copy)
-            copy.denied = "Permission denied" in link.errors
-            copy.doubted = not copy.denied and not (proven and copy.size >= goal)
-            if not copy.doubted and not copy.denied and copy.size >= copy.entry.size:
+            whole = self._receive(link, copy) and copy.size >= goal
+            reason = link.errors.rpartition(": ")[2].strip()
+            failed = reason and (not whole or not goal) and not reason.startswith("No such file")
+            copy.problem = reason if failed else None
+            copy.doubted = not whole and not failed
+            if whole and not failed and copy.size >= copy.entry.size:
                 copy.synced = copy.entry
 
     def _receive(self, link: Link, copy: Copy) -> bool:

@@ -99,12 +99,12 @@ class Syncer:
                 {
                     copy: place
                     for copy, place in places.items()
-                    if copy.synced or not (copy.doubted or copy.denied)
+                    if copy.synced or not (copy.doubted or copy.problem)
                 }
             )
         self._remark_on_copies(remarks)
         self.remarks = Remarks(remarks.skipped[:_MOST_SKIPPED], remarks.unread)
-        return not any(copy.doubted or (copy.wanting and not copy.denied) for copy in logs)
+        return all(_problem(copy) or not (copy.doubted or copy.wanting) for copy in logs)
 
     def _list(self, link: Link, remarks: Remarks) -> dict[bytes, Entry]:
         entries: dict[bytes, Entry] = {}
@@ -114,8 +114,8 @@ class Syncer:
             self.kinds[path] = self.kinds[path] or found.kind
             if not self.kinds[path]:
                 remarks.unread[path] = Phrase("no such file or folder")
-            elif found.denied:
-                remarks.unread[path] = found.denied[0].replace(".//./", "")
+            elif found.problem:
+                remarks.unread[path] = found.problem
             if found.kind == "file":
                 entries |= self._family(path, root, found.entries)
                 continue
@@ -182,13 +182,16 @@ class Syncer:
 
     def _remark_on_copies(self, remarks: Remarks) -> None:
         for copy in self._copies:
-            label = self._labels[copy.name]
-            if copy.denied and (not label or triage.is_named_like_log(posixpath.basename(label))):
-                remarks.unread[printable(os.fsdecode(copy.name)).removeprefix("./")] = Phrase(
-                    "Permission denied"
-                )
-            elif copy.denied or copy.skipped:
-                remarks.skipped.append(Skipped(label, copy.skipped or Phrase("Permission denied")))
+            label, problem = self._labels[copy.name], _problem(copy)
+            if problem and (not label or triage.is_named_like_log(posixpath.basename(label))):
+                remarks.unread[printable(os.fsdecode(copy.name)).removeprefix("./")] = problem
+            elif reason := problem or copy.skipped:
+                remarks.skipped.append(Skipped(label, reason))
+
+
+def _problem(copy: Copy) -> str | None:
+    failed_twice = copy.doubted and copy.is_retry and not copy.synced
+    return Phrase("it keeps changing") if failed_twice else copy.problem
 
 
 def _head(copy: Copy) -> bytes:

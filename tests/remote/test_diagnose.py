@@ -119,5 +119,6 @@ def test_the_commands_run_where_qt_cannot_load(tmp_path, command):
     done = run_command(
         *command, archive, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(tmp_path)}, text=True
     )
-    assert done.returncode in (0, 1) and "Traceback" not in done.stderr, done.stderr
+    assert "Traceback" not in done.stderr and "internal error" not in done.stderr
+    assert done.returncode in (0, 1) if command else "window cannot start" in done.stderr
     assert done.stdout or (tmp_path / "out.html").stat().st_size

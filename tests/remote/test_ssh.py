@@ -3,7 +3,7 @@ import json
 import os
 import random
 import shutil
-from contextlib import closing
+from contextlib import closing, suppress
 
 import pytest
 
@@ -317,3 +317,49 @@ def test_a_port_can_be_given(hosts):
     ):
         assert [log.name for log in load(path).logs] == ["other.log"]
     assert hosts.relays["node"].connections == 0
+
+
+@pytest.mark.parametrize("missing", ["find", "tail"])
+def test_a_host_that_lacks_a_tool_is_a_gap_and_not_an_empty_folder(hosts, tmp_path, missing):
+    for tool in {"sh", "ls", "find", "tail", "head"} - {missing}:
+        (tmp_path / tool).symlink_to(shutil.which(tool))
+    write_logs(hosts.add("node", path=tmp_path), {"log/train.log": b"hello\n"})
+    listing = load("node:log").listing
+    assert listing.gaps and "not found" in listing.warnings[0]
+
+
+@pytest.mark.skipif(not shutil.which("busybox"), reason="BusyBox is not installed")
+def test_a_host_with_only_busybox(hosts, tmp_path):
+    for tool in ("sh", "ls", "find", "tail", "head"):
+        (tmp_path / tool).symlink_to(shutil.which("busybox"))
+    logs = {"a b/workerlog.0": steps(0, 20_000), "workerlog.1": b"hello\n"}
+    write_logs(hosts.add("node", path=tmp_path), logs)
+    with Run(["node:"]) as run:
+        assert texts(run.load()) == logs
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_random_writes_rotations_and_cuts_lose_nothing(hosts, seed):
+    chance = random.Random(seed)
+    log = write_logs(hosts.add("node"), {"train.log": steps(0, 20)}) / "train.log"
+    relay, expected = hosts.relays["node"], steps(0, 20)
+    with Run(["node:"]) as run:
+        run.load()
+        for turn in range(1, 16):
+            new = steps(1000 * turn, 1000 * turn + chance.choice([1, 30, 900]))
+            if chance.random() < 0.4:
+                relay.cut_at = relay.sent + chance.randrange(len(new))
+            cut = chance.randrange(len(new))
+            append(log, new[:cut])
+            run.load()
+            append(log, new[cut:])
+            expected += new
+            if chance.random() < 0.4:
+                for number in range(turn, 0, -1):
+                    with suppress(FileNotFoundError):
+                        log.with_name(f"train.log.{number}").rename(f"{log}.{number + 1}")
+                chance.choice([shutil.copy, shutil.move])(log, f"{log}.1")
+                log.write_bytes(b"")
+            if chance.random() < 0.5:
+                wait_for_texts(run, {"train.log": expected})
+        wait_for_texts(run, {"train.log": expected})
