@@ -16,14 +16,13 @@ from .archives import Files
 from .listing import Listing
 from .scratch import Scratch, needing_room
 from .ssh_link import Link, LinkError
-from .ssh_syncing import Sample, Syncer
+from .ssh_syncing import MOST_ROUNDS_HELD, Sample, Syncer
 
 _POLL_SECONDS = 0.5
 _IDLE_SHARE = 5
 """A host with so many files that listing them is slow is left alone this many times as long."""
 _RETRY_SECONDS = (0.2, 1.0, 2.0, 5.0, 10.0)
 _TRIES_WHILE_OPENING = 4
-_MOST_OPENING_ROUNDS = 3
 _SLOW_FAILURE_SECONDS = 5.0
 _LOGINS_AT_ONCE = 8
 """sshd, on a jump host too, begins to turn logins away when ten are under way."""
@@ -213,7 +212,7 @@ class Host:
                 link, not self._mirrored, None if self._is_own_disk else self._is_twin
             )
             rounds += 1
-            if caught_up or self._mirrored or rounds >= _MOST_OPENING_ROUNDS:
+            if caught_up or self._mirrored or rounds > MOST_ROUNDS_HELD:
                 self._problem, self._mirrored = None, True
             rest = max(_POLL_SECONDS, _IDLE_SHARE * self._syncer.listing_seconds)
             self._stop.wait(rest if caught_up else _POLL_SECONDS / 10)

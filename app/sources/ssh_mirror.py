@@ -10,6 +10,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from .local import natural_order
 from .ssh_link import Link
 from .ssh_listing import Entry
 
@@ -48,6 +49,10 @@ class Mirror:
 
     def match(self, entries: dict[bytes, Entry]) -> list[Copy]:
         """The copy of each listed file. Those of deleted files are kept, so that their text stays."""
+        # An empty copy cannot prove what it is a copy of: the log may have been filled and rotated since.
+        for name, copy in list(self.copies.items()):
+            if not copy.size and copy.synced and copy.entry != entries.get(name):
+                self._discard(self.copies.pop(name))
         self._follow_renames(entries)
         for name, entry in sorted(entries.items(), reverse=True):  # `log.1` is seeded before `log` is reset
             known = self.copies.get(name)
@@ -139,10 +144,10 @@ class Mirror:
     def publish(self, places: dict[Copy, Path]) -> None:
         """Move caught-up copies to their names. A reader must find `log.1` whole by the time `log` is new."""
         moving = {copy: place for copy, place in places.items() if copy.path != place}
-        for copy in moving:
-            if not self.is_staged(copy):
-                copy.path = copy.path.replace(self._staged_path())
-        for copy, place in sorted(moving.items(), key=lambda move: move[1], reverse=True):
+        in_the_way = {copy.path: copy for copy in moving}
+        for copy, place in sorted(moving.items(), key=lambda move: natural_order(str(move[1])), reverse=True):
+            if (other := in_the_way.get(place)) and other.path == place:
+                other.path = place.replace(self._staged_path())
             _clear_the_way(place)
             copy.path = copy.path.replace(place)
 

@@ -25,6 +25,7 @@ _PREVIEW_BYTES = 128 << 10
 _TURN_BYTES = 8 << 20
 """Of a file that is tailed, in one round, so that a flood does not hold up the others."""
 _MOST_SKIPPED = 200
+MOST_ROUNDS_HELD = 3
 _ENVIRONMENT_FILE = re.compile(rb"envlog\.\d+")
 
 Sample = dict[bytes, tuple[int, bytes]]
@@ -55,6 +56,7 @@ class Syncer:
         staging.mkdir()
         self._mirror = Mirror(staging)
         self._copies: list[Copy] = []
+        self._rounds_held = 0
         self._labels: dict[bytes, str] = {}
         """The path from the folder that was opened; empty for a file that was named."""
         self._bystanders: dict[str, set[tuple[int, int]]] = {}
@@ -92,19 +94,26 @@ class Syncer:
                 for copy, place in places.items()
             ),
         )
-        for copy in logs if first else ():  # Of several runs in a folder, the newest is opened.
-            os.utime(copy.path, (min(time.time(), copy.entry.modified),) * 2)
-        with self.lock:
-            self._mirror.publish(
-                {
-                    copy: place
-                    for copy, place in places.items()
-                    if copy.synced or not (copy.doubted or copy.problem)
-                }
-            )
+        self._publish(places, first)
         self._remark_on_copies(remarks)
         self.remarks = Remarks(remarks.skipped[:_MOST_SKIPPED], remarks.unread)
         return all(_problem(copy) or not (copy.doubted or copy.wanting) for copy in logs)
+
+    def _publish(self, places: dict[Copy, Path], first: bool) -> None:
+        # Half a rotation would mislead the reader, so wait a little for the rest of it.
+        unsettled = any(copy.doubted and not _problem(copy) for copy in places)
+        self._rounds_held = self._rounds_held + 1 if unsettled else 0
+        if 0 < self._rounds_held <= MOST_ROUNDS_HELD:
+            return
+        # Times choose the newest of several runs, and later tell the reader which rotations it has missed.
+        for copy in places:
+            if first or self._mirror.is_staged(copy):
+                os.utime(copy.path, (min(time.time(), copy.entry.modified),) * 2 if first else None)
+        sound = {
+            copy: place for copy, place in places.items() if copy.synced or not (copy.doubted or copy.problem)
+        }
+        with self.lock:
+            self._mirror.publish(sound)
 
     def _list(self, link: Link, remarks: Remarks) -> dict[bytes, Entry]:
         entries: dict[bytes, Entry] = {}
