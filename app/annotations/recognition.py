@@ -10,6 +10,7 @@ import numpy as np
 
 from ..index.log import Log
 from ..snapshot import Snapshot
+from ..sources.catalog import is_pipe
 from .anchors import digest_of, find_anchor, make_anchor
 from .records import Anchor, Record, Witness
 
@@ -97,8 +98,7 @@ class Recogniser:
         at_home = self._is_home(record)
         if not self._snapshot.logs and self._snapshot.excerpts:
             # The logs were scanned on a cluster; they can be checked only if this machine sees them too.
-            held = [_sample_file(Path(each.path), each.size) == each.sample for each in record.witnesses]
-            return Kinship.SAME_RUN if at_home and all(held) else Kinship.NONE
+            return Kinship.SAME_RUN if at_home and _is_intact(record) else Kinship.NONE
         states = [self._find(witness)[0] for witness in record.witnesses]
         # A log with no times may be nothing but a banner, which other runs print too.
         is_proved = any(
@@ -111,7 +111,8 @@ class Recogniser:
             or (at_home and set(states) == {_State.SAME, _State.ABSENT})
         ):
             return Kinship.SAME_RUN
-        return Kinship.SAME_PLACE if at_home else Kinship.NONE
+        # One folder may hold several runs, and the annotated one may be there still.
+        return Kinship.SAME_PLACE if at_home and not _is_intact(record) else Kinship.NONE
 
     def locate(self, record: Record, anchor: Anchor) -> tuple[Log, int] | None:
         log = next((self._find(each)[1] for each in record.witnesses if each.end.file == anchor.file), None)
@@ -119,7 +120,8 @@ class Recogniser:
         return None if log is None or index is None else (log, index)
 
     def _is_home(self, record: Record) -> bool:
-        roots = set(self._snapshot.listing.roots) - {"-"}
+        roots = {root for root in self._snapshot.listing.roots if not is_pipe(root)}
+        roots |= {str(Path(root).absolute()) for root in roots}
         return not roots.isdisjoint(record.roots) or any(
             each.path in self._paths for each in record.witnesses
         )
@@ -165,6 +167,10 @@ class Recogniser:
             return _sample_log(log, witness.size) == witness.sample  # its only line was unfinished
         # Rotation may have dropped the start. Timed lines are proof enough without it.
         return bool(witness.end.clock) and find_anchor(witness.end, log) not in (None, witness.end.index)
+
+
+def _is_intact(record: Record) -> bool:
+    return all(_sample_file(Path(each.path), each.size) == each.sample for each in record.witnesses)
 
 
 def _parts_from_original(log: Log, witness: Witness) -> bool:

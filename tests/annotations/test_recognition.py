@@ -1,9 +1,11 @@
 import shutil
+from dataclasses import replace
 
 import pytest
 
+from paddlelogview.annotations.store import AnnotationStore
 from report_samples import BANNER, annotate, annotations_of, steps, traceback, write_run
-from support import write_logs
+from support import load, write_logs
 
 
 @pytest.fixture
@@ -94,3 +96,16 @@ def test_a_new_run_in_the_same_folder_is_not_overruled_by_the_old_ones_cause(run
     found = annotations_of(write_run(run, minute=5))
     assert (found.summary, found.cause) == (None, None)
     assert [each.gone for each in found.items] == [True] * 3
+
+
+def test_another_run_chosen_from_the_same_folder_shares_nothing(run, tmp_path):
+    other = load(write_run(tmp_path / "other", minute=5))
+    beside = replace(other, listing=replace(other.listing, roots=load(run).listing.roots))
+    assert not AnnotationStore().read(beside).items
+
+
+def test_a_snapshot_from_a_cluster_has_them_if_this_machine_sees_the_logs(run):
+    snapshot = replace(load(run), logs=())
+    assert [(each.place, each.gone) for each in AnnotationStore().read(snapshot).items] == INTACT
+    write_run(run, minute=5)
+    assert not AnnotationStore().read(snapshot).items

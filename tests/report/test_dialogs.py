@@ -190,7 +190,7 @@ def test_the_preview_and_the_copy_follow_the_boxes(qtbot, export):
 
 def test_saving_through_the_file_chooser(qtbot, export, tmp_path):
     export.format.setCurrentIndex(export.format.findData("md"))
-    export.save_button.click()
+    qtbot.keyClick(export.focusWidget(), Qt.Key.Key_Return)
     chooser = export.findChild(QFileDialog)
     chooser.setDirectory(str(tmp_path))
     chooser.accept()

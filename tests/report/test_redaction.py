@@ -133,7 +133,8 @@ def test_users_hosts_and_addresses_get_the_same_stand_in_everywhere():
     kept = "127.0.0.1 cuDNN Version: 8.9.2.26 09:00:01 phi::add https://github.com/a /root [rank3]: a.cc:33"
     assert Redactor(identities=True).redact_all(text + kept) == (
         "/home/[user-1]/train.py USER=[user-1] [user-1]_job malice /home/[user-2]\n"
-        "[host-1]:311:312 [0] NCCL INFO to [address-1]<80> and [address-2], then [address-1] and [address-3]\n"
+        "[host-1]:311:312 [0] NCCL INFO to [address-1]<80> and [address-2], "
+        "then [address-1] and [address-3]\n"
         "MASTER_ADDR=[host-2]; lost [host-2] and [host-1]; mail [address-4]\n"
         f"db://[user-3]:{MASK}@[host-3]/x SLURM_NODELIST=[host-4]\n{kept}"
     )

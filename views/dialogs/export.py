@@ -84,7 +84,6 @@ class ExportDialog(QDialog):
         self.copy_button = buttons.addButton(tr("Copy as Markdown"), action)
         self.save_button = buttons.addButton(tr("Save…"), QDialogButtonBox.ButtonRole.AcceptRole)
         self.save_button.setProperty("look", "primary")
-        self.save_button.setDefault(True)
         self.open_button.clicked.connect(self._open_saved)
         self.copy_button.clicked.connect(self._copy)
         self.save_button.clicked.connect(self._choose_file)
@@ -92,6 +91,8 @@ class ExportDialog(QDialog):
         layout = QVBoxLayout(self)
         for widget in (self.format, self.secrets, self.identities, self.preview, self.status, buttons):
             layout.addWidget(widget)
+        self.save_button.setDefault(True)
+        self.preview.setFocus()
         self.resize(640, 440)
 
     def save(self, path: Path) -> None:
