@@ -1,6 +1,7 @@
-"""How soon the window appears, and how long its event loop stalls: `python benchmarks/window.py PATH...`
+"""The real window: how soon it shows lines, how long its event loop stalls, and what tailing costs.
 
-Needs a display, such as Xvfb. Times are from the start of the process, the median of several runs.
+`python benchmarks/window.py BIG_RUN [open] [tail] [idle]` needs a display, such as Xvfb.
+Opening times are from the start of the process; each figure is the median of `ROUNDS` (5).
 """
 
 import json
@@ -10,76 +11,80 @@ import subprocess
 import sys
 import tempfile
 import time
+from pathlib import Path
 
-RUNS = int(os.environ.get("RUNS", "5"))
-_SETTLE_SECONDS = 3
+from measuring import report
 
-
-def _probe(started: float, paths: list[str]) -> None:
-    """In the measured process: the real command, with a timer that watches it."""
-    from PySide6.QtCore import Qt, QTimer
-    from PySide6.QtWidgets import QApplication, QMainWindow
-
-    marks: dict[str, float] = {}
-    last = [0.0]
-    run_loop = QApplication.exec
-
-    def tick(window: QMainWindow) -> None:
-        now = time.time() - started
-        if not window.windowHandle().isExposed():
-            return
-        marks.setdefault("window", now)
-        view = getattr(window, "run_view", None)
-        stage = "stall, once lines show" if "lines" in marks else "stall, before"
-        marks[stage] = max(marks.get(stage, 0), now - (last[0] or now))
-        last[0] = now
-        if view and (page := view.log.panes.active.view.page) and page.rows:
-            marks.setdefault("lines", now)
-            if not view.snapshot.preview:
-                marks.setdefault("read", now)
-        if not paths or now > marks.get("read", now) + _SETTLE_SECONDS:
-            QApplication.exit()
-
-    def watched_loop(*_: object) -> int:
-        window = next(each for each in QApplication.topLevelWidgets() if isinstance(each, QMainWindow))
-        timer = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
-        timer.timeout.connect(lambda: tick(window))
-        timer.start()
-        status = run_loop()
-        timer.stop()
-        print(json.dumps(marks), flush=True)
-        return status
-
-    if paths:
-        from paddlelogview.commands.main import main
-
-        QApplication.exec = watched_loop
-        sys.argv[1:] = paths
-        main()
-    else:
-        _application, window = QApplication([]), QMainWindow()
-        window.show()
-        watched_loop()
+ROUNDS = int(os.environ.get("ROUNDS", "5"))
+FILES, LINES_A_SECOND, IDLE_FILES = 64, 100_000, 1024
+_BATCH_SECONDS = 0.01
 
 
-def _measure(paths: list[str]) -> dict[str, float]:
-    with tempfile.TemporaryDirectory() as home:
-        environment = os.environ | {"PADDLELOGVIEW_CONFIG": home, "PADDLELOGVIEW_DATA": home}
-        command = [sys.executable, __file__, "--probe", str(time.time()), *paths]
-        return json.loads(subprocess.run(command, env=environment, stdout=subprocess.PIPE, check=True).stdout)
+def _start(scene: str, *paths: object) -> subprocess.Popen[bytes]:
+    probe = Path(__file__).with_name("window_probe.py")
+    return subprocess.Popen(
+        [sys.executable, probe, scene, str(time.time()), *map(str, paths)], stdout=subprocess.PIPE
+    )
+
+
+def _figures(process: subprocess.Popen[bytes]) -> dict[str, float]:
+    return json.loads(process.communicate()[0])
+
+
+def _line(rank: int, step: int) -> bytes:
+    now = time.time()
+    stamp = time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(now)) + f",{int(now % 1 * 1000):03}"
+    return f"[{stamp}] [    INFO] - rank: {rank}, global_step: {step}, loss: 0.5 @{now:.3f}\n".encode()
+
+
+def opening(run: str) -> None:
+    rounds = [{**_figures(_start("empty")), **_figures(_start("open", run))} for _ in range(ROUNDS)]
+    median = {name: statistics.median(each[name] for each in rounds) for name in rounds[0]}
+    for name in ("Window appears", "Ends of the logs on screen"):
+        times = median[name] / median["empty"]
+        figure = f"{median[name]:.2f} s, {times:.1f} times an empty Qt window's {median['empty']:.2f} s"
+        report(name, figure, "3 times", times <= 3)
+    for name in (name for name in median if name.startswith("Longest stall")):
+        report(name, f"{median[name] * 1000:.0f} ms", "50 ms", median[name] <= 0.05)
+
+
+def tailing(folder: Path) -> None:
+    files = [(folder / f"workerlog.{rank}").open("ab", buffering=0) for rank in range(FILES)]
+    process, started, step = _start("tail", folder), time.monotonic(), 0
+    while process.poll() is None:
+        due = int((time.monotonic() - started) * LINES_A_SECOND / FILES)
+        for rank, file in enumerate(files):
+            template = _line(rank, -1).replace(b"-1,", b"%d,")
+            file.write(b"".join(template % number for number in range(step, due)))
+        step = due
+        time.sleep(_BATCH_SECONDS)
+    figures, what = _figures(process), f"Tailing {LINES_A_SECOND:,} lines a second over {FILES} files"
+    report(
+        f"{what}: age of the newest line on screen, p99",
+        f"{figures['age'] * 1000:.0f} ms",
+        "250 ms",
+        figures["age"] <= 0.25,
+    )
+    report(f"{what}: CPU", f"{figures['cores']:.0%} of a core", "50%", figures["cores"] <= 0.5)
+    report(
+        "Longest stall while tailing", f"{figures['stall'] * 1000:.0f} ms", "50 ms", figures["stall"] <= 0.05
+    )
+
+
+def idling(folder: Path) -> None:
+    for rank in range(IDLE_FILES):
+        (folder / f"workerlog.{rank}").write_bytes(b"".join(_line(rank, step) for step in range(20)))
+    cores = _figures(_start("idle", folder))["cores"]
+    report(f"Window idle on {IDLE_FILES:,} files", f"{cores:.1%} of a core", "2%", cores <= 0.02)
 
 
 def main() -> None:
-    rounds = [(_measure([]), _measure(sys.argv[1:])) for _ in range(RUNS)]
-    empty = statistics.median(bare["window"] for bare, _ in rounds)
-    print(f"{'empty Qt window':24} {empty * 1000:6.0f} ms")
-    for name in ("window", "lines", "read", "stall, before", "stall, once lines show"):
-        value = statistics.median(ours[name] for _, ours in rounds)
-        print(f"{name:24} {value * 1000:6.0f} ms" + ("" if "stall" in name else f"  {value / empty:.1f}x"))
+    run, *chosen = sys.argv[1:]
+    for name, scene in {"open": lambda _: opening(run), "tail": tailing, "idle": idling}.items():
+        if name in chosen or not chosen:
+            with tempfile.TemporaryDirectory() as folder:
+                scene(Path(folder))
 
 
 if __name__ == "__main__":
-    if sys.argv[1:2] == ["--probe"]:
-        _probe(float(sys.argv[2]), sys.argv[3:])
-    else:
-        main()
+    main()

@@ -16,8 +16,8 @@ from .main_window import MainWindow
 from .preferences import Preferences
 from .widgets import icon
 
-# Each call into Qt lets go of the GIL, and getting it back from a busy worker takes this long.
-_SWITCH_SECONDS = 0.0002
+# Each event that Qt hands to Python waits this long for the GIL while a worker is busy.
+_SWITCH_SECONDS = 0.0005
 _COLLECT_EVERY_MS = 250
 _SIGNAL_STATUS = 128
 

@@ -1,18 +1,23 @@
 """A place for a panel that is made only when it is first seen, so that the log comes sooner."""
 
+import time
 from collections.abc import Callable
 from importlib import import_module
 from typing import Any
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QVBoxLayout
 
 from ..snapshot import Snapshot
 from .background import Worker
 
+_TURN_SECONDS = 0.06
+
 
 class LatePanel(QFrame):
+    _next_turn = 0.0
+
     made = Signal(object)
     line_requested = Signal(object)
 
@@ -46,4 +51,10 @@ class LatePanel(QFrame):
     def showEvent(self, event: QShowEvent) -> None:
         if self.panel is None:
             module = self._module
-            self._importer.submit(lambda _: import_module(module), lambda _: self.get())
+            self._importer.submit(lambda _: import_module(module), lambda _: self._queue())
+
+    def _queue(self) -> None:
+        """Panels that become due together are made in turn, with events handled between them."""
+        now = time.monotonic()
+        LatePanel._next_turn = max(now, LatePanel._next_turn + _TURN_SECONDS)
+        QTimer.singleShot(round((LatePanel._next_turn - now) * 1000), self, self.get)

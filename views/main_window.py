@@ -1,7 +1,6 @@
 """The window: it holds at most one open run, and starts out light so that it appears at once."""
 
 from dataclasses import replace
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
@@ -12,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QMessageBox, QVBoxLayou
 from ..options import Options
 from ..viewing.target import Target, from_paths
 from . import choosing
-from .background import Worker
+from .assembly import Assembly
 from .menus import Menus
 from .notifier import Notifier
 from .panels.notices import Notice, NoticeStrip
@@ -38,7 +37,7 @@ class MainWindow(QMainWindow):
         self.run_view: RunView | None = None
         self.page: QWidget | None = None
         self._options = replace(options, attempt=None, encoding=None)
-        self._importer = Worker(self)
+        self._assembly: Assembly | None = None
         self.notifier = Notifier(self)
         self.setAcceptDrops(True)
         self.resize((self.screen().availableSize() - QSize(0, 30)).boundedTo(QSize(1440, 900)))
@@ -56,7 +55,6 @@ class MainWindow(QMainWindow):
         self.session = Session(target, options or self._options, self)
         self.session.updated.connect(self._show_snapshot)
         self.session.failed.connect(self._show_failure)
-        self._importer.submit(lambda _: import_module(f"{__package__}.run_view"), lambda _: self._refresh())
         self._show_start()
 
     def close_run(self, error: str = "") -> None:
@@ -144,14 +142,14 @@ class MainWindow(QMainWindow):
         self.setMenuBar(self.menus)
         self.setStatusBar(self.status)
         self.status.cancel_requested.connect(self.stop_reading)
-        self.setCentralWidget(middle := QWidget())
-        self._column, self.page = QVBoxLayout(middle), None
+        self._middle = QWidget()
+        self.setCentralWidget(self._middle)
+        self._column, self.page = QVBoxLayout(self._middle), None
         self._column.setContentsMargins(0, 0, 0, 0)
         self._column.setSpacing(0)
         self._column.addWidget(self.notices)
         self._show_preferences()
         self._show_start()
-        self._refresh()
 
     def _show_preferences(self) -> None:
         self.notifier.enabled = self.preferences.settings.notifications
@@ -172,6 +170,8 @@ class MainWindow(QMainWindow):
         if self.session is not None:
             self.status.show_progress(tr("Reading"))
             self._show_page(Opening(say(self.session.target.name)))
+            self._assembly = Assembly(self.session, self.preferences.habits, self._middle)
+            self._assembly.finished.connect(self._refresh)
             return
         menus = self.menus
         ways = {
@@ -190,25 +190,32 @@ class MainWindow(QMainWindow):
             self._show_snapshot(self.session.snapshot)
 
     def _show_snapshot(self, snapshot: "Snapshot") -> None:
-        if self.session is None or self._importer.busy:
+        if self.session is None or self._assembly is None or (view := self._assembly.view) is None:
             return
         if self.run_view is None:
-            from .run_view import RunView
-
-            self.run_view = RunView(self.session, self.preferences.habits)
-            self.run_view.message.connect(self.status.tell)
-            self.run_view.titled.connect(self._show_title)
-            self.run_view.open_requested.connect(self.open)
-            self.run_view.reload_requested.connect(self.reload)
-            self.menus.show_run(self.run_view.commands.by_menu)
-            self._show_page(self.run_view)
-            self.preferences.save_habits()
-        self.run_view.show_snapshot(snapshot)
+            self._adopt(view, snapshot)
+        else:
+            view.show_snapshot(snapshot)
         self.status.show_snapshot(snapshot)
         if self.session.stopped:
             self.status.show_progress("")
         if snapshot.progress >= 1 and not (snapshot.preview or snapshot.listing.fetching):
             self.notifier.observe(say(self.session.target.name), snapshot.verdict)
+
+    def _adopt(self, view: "RunView", snapshot: "Snapshot") -> None:
+        self.run_view = view
+        view.message.connect(self.status.tell)
+        view.titled.connect(self._show_title)
+        view.open_requested.connect(self.open)
+        view.reload_requested.connect(self.reload)
+        view.show_snapshot(snapshot)
+        self.menus.show_run(view.commands.by_menu)
+        self._show_page(view)
+        view.show()
+        view.log.setFocus()
+        if view.session.target.paths:
+            self.preferences.habits.visit(view.session.target.paths)
+            self.preferences.save_habits()
 
     def _show_title(self, headline: str = "") -> None:
         parts = (headline, self.session and say(self.session.target.name), "paddlelogview")
@@ -229,6 +236,9 @@ class MainWindow(QMainWindow):
                 return False
             self.run_view.leave()
             self.run_view = None
+        if self._assembly is not None:
+            self._assembly.discard()
+            self._assembly = None
         return True
 
     def _end_session(self) -> bool:

@@ -9,7 +9,7 @@ from .workspace import Workspace
 
 class Navigator:
     def __init__(self, workspace: Workspace, place: dict[str, Any]) -> None:
-        """`place` holds where the user left this run last time, and is where `remember` writes."""
+        """`place` holds where the user left this run last time."""
         self._workspace, self._log, self._place = workspace, workspace.log, place
         self._aim: object = None
         self._awaited_attempt: int | None = None
@@ -52,13 +52,12 @@ class Navigator:
             self._log.go_to_line(line_id)
         return True
 
-    def remember(self, snapshot: Snapshot) -> None:
-        """The place holds only for this verdict: with another, the run opens on its failure again."""
-        if self._log.moved_by_user:
-            ranks = [rank for rank in self._log.base_query.ranks or () if rank is not None]
-            self._place.update(
-                headline=str(snapshot.verdict.headline), ranks=ranks, log=self._log.save_position()
-            )
+    def place_in(self, snapshot: Snapshot) -> dict[str, Any] | None:
+        """It holds only for this verdict: with another, the run opens on its failure again."""
+        if not self._log.moved_by_user:
+            return None
+        ranks = [rank for rank in self._log.base_query.ranks or () if rank is not None]
+        return {"headline": str(snapshot.verdict.headline), "ranks": ranks, "log": self._log.save_position()}
 
     def _return_to_place(self) -> None:
         ranks, position = self._place.get("ranks"), self._place.get("log")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from ..annotations.model import Annotations
@@ -14,7 +14,6 @@ from ..sources.listing import RunChoice
 from ..viewing.habits import Habits
 from ..viewing.target import from_choice
 from .background import Worker
-from .dialogs.annotator import Annotator
 from .navigator import Navigator
 from .panels.banner import Banner
 from .panels.notices import Notice, NoticeStrip
@@ -26,24 +25,24 @@ from .workspace import Workspace
 
 
 class RunView(QWidget):
+    snapshot: Snapshot
+    shown: Snapshot
+    """The snapshot with the user's own cause, if they have marked one."""
+
     message = Signal(str)
     titled = Signal(str)
     open_requested = Signal(object)
     reload_requested = Signal()
 
-    def __init__(self, session: Session, habits: Habits) -> None:
-        super().__init__()
-        assert session.snapshot is not None
-        self.session, self.snapshot = session, session.snapshot
+    def __init__(self, session: Session, habits: Habits, workspace: Workspace, parent: QWidget) -> None:
+        """It stays hidden until it has been given a snapshot."""
+        super().__init__(parent)
+        self.hide()
+        self.session, self.workspace, self.annotator = session, workspace, workspace.annotator
         self.stop_reason = ""
-        self.shown = self.snapshot
-        """The snapshot with the user's own cause, if they have marked one."""
         self._habits = habits
         self._overruled: tuple[object, object, Any] = None, None, None
-        self.annotator = Annotator(self)
-        self.workspace = Workspace(self.annotator, session.options)
-        place = habits.visit(session.target.paths).position if session.target.paths else {}
-        self._navigator = Navigator(self.workspace, place)
+        self._navigator = Navigator(workspace, habits.position_in(session.target.paths))
         self.log, self.ranks = self.workspace.log, self.workspace.ranks
         self.toolbar = Toolbar(say(session.target.name), self.log.search_box)
         self.banner, self.notices = Banner(), NoticeStrip()
@@ -56,7 +55,6 @@ class RunView(QWidget):
         column.addWidget(self.workspace, 1)
         self._connect()
         self.workspace.restore_state(habits.layout)
-        QTimer.singleShot(0, self, self.log.setFocus)
 
     def _connect(self) -> None:
         self.toolbar.attempt_chosen.connect(self.choose_attempt)
@@ -110,7 +108,8 @@ class RunView(QWidget):
     def leave(self) -> None:
         """Remember the layout and the place, and stop the panels' work."""
         self._habits.layout |= self.workspace.save_state()
-        self._navigator.remember(self.snapshot)
+        if (paths := self.session.target.paths) and (place := self._navigator.place_in(self.snapshot)):
+            self._habits.visit(paths).position = place
         for worker in self.findChildren(Worker):
             worker.cancel()
 

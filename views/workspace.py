@@ -42,16 +42,17 @@ def _tabs(name: str, *pages: tuple[QWidget, str]) -> QTabWidget:
 class Workspace(QSplitter):
     line_requested = Signal(object)
 
-    def __init__(self, annotator: Annotator, options: Options) -> None:
+    def __init__(self, log: LogPanel, options: Options) -> None:
         super().__init__()
         self._options = options
+        self.annotator = Annotator(self)
         self._rank: int | None = None
-        self.log, self.ranks, self.why, self.files = LogPanel(), RanksPanel(), WhyPanel(), FilesPanel()
+        self.log, self.ranks, self.why, self.files = log, RanksPanel(), WhyPanel(), FilesPanel()
         self.known_issue = LatePanel("known_issue", self._make_known_issue)
         self.stacks = LatePanel("stacks", lambda module: module.StacksPanel())
         self.compare = LatePanel("compare", lambda module: module.ComparePanel(options))
         self.differences = LatePanel("differences", lambda module: module.DifferencesPanel())
-        self.annotations = LatePanel("annotations", lambda module: module.AnnotationsPanel(annotator))
+        self.annotations = LatePanel("annotations", lambda module: module.AnnotationsPanel(self.annotator))
         self.timeline = LatePanel("timeline", lambda module: module.TimelinePanel())
         self.metrics = LatePanel("metrics", lambda module: module.MetricsPanel())
         self._by_rank = (self.differences, self.timeline, self.metrics)

@@ -1,6 +1,5 @@
 """Whether a window can be shown here, and what is missing if not."""
 
-import ctypes
 import os
 import sys
 
@@ -39,6 +38,8 @@ def has_display() -> bool:
 
 
 def _loads(library: str) -> bool:
+    import ctypes
+
     try:
         ctypes.CDLL(library)
     except OSError:

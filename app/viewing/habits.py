@@ -29,6 +29,9 @@ class Habits:
     problem: str | None = None
     _read_only: bool = False
 
+    def position_in(self, paths: tuple[str, ...]) -> dict[str, Any]:
+        return next((run.position for run in self.recent if run.paths == paths), {})
+
     def visit(self, paths: tuple[str, ...]) -> RecentRun:
         run = next((run for run in self.recent if run.paths == paths), RecentRun(paths))
         self.recent = [run, *(other for other in self.recent if other is not run)][:_RECENT_RUNS]

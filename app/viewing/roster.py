@@ -1,5 +1,6 @@
 """Who wrote a run's lines: ranks, their processes and their threads, and whatever is no rank."""
 
+import posixpath
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -134,6 +135,18 @@ def _is_inferred(field: str, members: list[Member]) -> bool:
 
 def build_roster(snapshot: Snapshot) -> Roster:
     return _Builder(snapshot).roster()
+
+
+def group_by_host(ranks: Sequence[Entry]) -> list[tuple[str | None, list[Entry]]]:
+    """Where the logs name no host, folders that hold several ranks each stand for the hosts."""
+    folders = [
+        min((posixpath.dirname(file) for file in entry.files if "/" in file), default=None) for entry in ranks
+    ]
+    by_folder = 1 < len(set(folders)) <= len(ranks) // 2
+    groups: dict[str | None, list[Entry]] = defaultdict(list)
+    for entry, folder in zip(ranks, folders, strict=True):
+        groups[entry.host or (folder if by_folder else None)].append(entry)
+    return list(groups.items())
 
 
 def combine(queries: Sequence[Query]) -> Query:

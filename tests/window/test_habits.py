@@ -72,7 +72,7 @@ def test_the_language_changes_with_the_run_still_open(start):
     app = start(DEMO)
     session = app.window.session
     app.pick("View", "Language", "简体中文")
-    app.until(lambda: app.view.banner.copy_button.text() == "复制")
+    app.until(lambda: app.view and app.view.banner.copy_button.text() == "复制")
     app.until(lambda: app.current_line() == FAILURE)
     assert app.window.session is session
     assert "最先" in app.window.windowTitle()

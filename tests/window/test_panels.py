@@ -131,7 +131,10 @@ def test_many_ranks_become_a_grid_by_host(start, tmp_path):
         host, local = divmod(rank, 8)
         files[f"node{host}/workerlog.{local}"] = steps(3) + TRACEBACK * (rank == 37)
         files[f"node{host}/backup_env.{rank}.json"] = json.dumps(
-            {"PADDLE_TRAINER_ID": str(rank), "PADDLE_LOCAL_RANK": str(local), "HOSTNAME": f"node{host}"},
+            {
+                "PADDLE_TRAINER_ID": str(rank),
+                "PADDLE_LOCAL_RANK": str(local),
+            },
             indent=4,
         )
     app = start(write_logs(tmp_path, files))

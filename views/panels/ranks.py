@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QPushButton, QSplitter, QVBox
 from ...index.selection import Query
 from ...snapshot import Snapshot
 from ...verdict import Role
-from ...viewing.roster import Entry, Roster, build_roster
+from ...viewing.roster import Entry, Roster, build_roster, group_by_host
 from .. import theme
 from ..background import Worker
 from ..text import plain_label, tr
@@ -30,15 +30,12 @@ class _Arranged:
 
 def _arrange(snapshot: Snapshot) -> _Arranged:
     roster = build_roster(snapshot)
-    hosts: dict[str | None, list[Entry]] = {}
-    for entry in roster.ranks:
-        hosts.setdefault(entry.host, []).append(entry)
     by_role = {
         role: frozenset(entry.rank for entry in roster.ranks if entry.role == role) for role in theme.ROLES
     }
     tops = (*roster.ranks, *roster.others)
     any_inferred = any(entry.inferred for top in tops for entry in (top, *top.children))
-    return _Arranged(roster, list(hosts.items()), by_role, any_inferred)
+    return _Arranged(roster, group_by_host(roster.ranks), by_role, any_inferred)
 
 
 class RanksPanel(QFrame):

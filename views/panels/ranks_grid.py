@@ -134,8 +134,9 @@ class RanksGrid(QAbstractScrollArea):
             if event.button() == Qt.MouseButton.LeftButton or self._entries[place].rank not in self._selected:
                 self._choose(place, event.modifiers())
         elif self._rows and (row := self._rows[self._row_at(point.y())]).heading:
-            host = self._entries[row.cells.start].host
-            self._selected = frozenset(entry.rank for entry in self._entries if entry.host == host)
+            first = self._entries[row.cells.start]
+            group = next(entries for _, entries in self._hosts if entries[0] is first)
+            self._selected = frozenset(entry.rank for entry in group)
             self.chosen.emit(self._selected)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

@@ -1,0 +1,55 @@
+"""Make a run's widgets while its logs are being read, in steps short enough to keep the window alive."""
+
+from collections.abc import Iterator
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtWidgets import QWidget
+
+from ..viewing.habits import Habits
+from .background import Worker
+from .session import Session
+
+if TYPE_CHECKING:
+    from .run_view import RunView
+
+
+class Assembly(QObject):
+    finished = Signal()
+
+    def __init__(self, session: Session, habits: Habits, parent: QWidget) -> None:
+        """The view will be a hidden child of `parent`."""
+        super().__init__(parent)
+        self.view: RunView | None = None
+        self._steps = self._assemble(session, habits, parent)
+        self._timer = QTimer(self, interval=1)
+        self._timer.timeout.connect(lambda: next(self._steps, None))
+        self._importer = Worker(self)
+        self._importer.submit(
+            lambda _: import_module(f"{__package__}.run_view"), lambda _: self._timer.start()
+        )
+
+    def discard(self) -> None:
+        self._importer.cancel()
+        self._timer.stop()
+        self._steps = iter(())
+        self.deleteLater()
+
+    def _assemble(self, session: Session, habits: Habits, parent: QWidget) -> Iterator[None]:
+        from .log.panel import LogPanel
+        from .run_view import RunView
+        from .workspace import Workspace
+
+        log = LogPanel()
+        yield
+        workspace = Workspace(log, session.options)
+        yield
+        view = RunView(session, habits, workspace, parent)
+        self.destroyed.connect(view.deleteLater)
+        yield
+        view.ensurePolished()
+        yield
+        self._timer.stop()
+        self.view = view
+        self.finished.emit()
