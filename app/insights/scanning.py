@@ -23,7 +23,7 @@ Progress = Callable[[float], None]
 
 _BATCH_BYTES = 512 << 10
 """Small enough that no one call on a batch holds the GIL for more than a few milliseconds."""
-_SAMPLE_WINDOWS, _FEWEST_WINDOWS, _FEWEST_WINDOW_LINES = 4096, 24, 8
+_SAMPLE_WINDOWS, _FEWEST_WINDOWS, _FEWEST_WINDOW_LINES = 2048, 8, 8
 _UNFINISHED_BYTES = 4 << 20
 _OPENING_LOGS, _OPENING_LINES, _OPENING_LINE_BYTES = 6, 1000, 32_768
 
@@ -69,13 +69,19 @@ def first_lines(snapshot: Snapshot) -> Iterator[Excerpt]:
         yield Excerpt(log.name, tuple(lines), {})
 
 
-def label_lines(log: Log, labels: dict[int, int], start: int, stop: int) -> NDArray[np.int32]:
-    """Each line's label, from the labels of the log's writers."""
-    if len(distinct := set(labels.values())) == 1:
-        return np.full(stop - start, distinct.pop(), np.int32)
-    table = np.zeros(max(labels) + 1, np.int32)
-    table[list(labels)] = list(labels.values())
-    return table.take(log.writer_numbers[start:stop], mode="clip")
+class LineLabels:
+    """Gives each line of a log the label of its writer."""
+
+    def __init__(self, log: Log, by_writer: dict[int, int]) -> None:
+        self._log = log
+        # Writers are numbered across the run, so a table for each of thousands of logs would be large.
+        self._table = np.array([*set(by_writer.values())], np.int32)
+        if len(self._table) > 1:
+            self._table = np.zeros(max(by_writer) + 1, np.int32)
+            self._table[list(by_writer)] = list(by_writer.values())
+
+    def of(self, start: int, stop: int) -> NDArray[np.int32]:
+        return self._table.take(self._log.writer_numbers[start:stop], mode="clip")
 
 
 def _ranks_of_writers(snapshot: Snapshot, log: Log) -> dict[int, int]:
@@ -113,6 +119,7 @@ class Scan:
         self._run: object = None
         self._covered: dict[int, range] = {}
         self._ranks: list[dict[int, int]] = []
+        self._labels: dict[int, LineLabels] = {}
         self._waiting: deque[tuple[int, range]] = deque()
 
     @property
@@ -132,7 +139,7 @@ class Scan:
         )
         if not continues:
             self.sampled, self._covered, self._waiting = False, {}, deque()
-        self._run, self._ranks = run_key(snapshot), ranks
+        self._run, self._ranks, self._labels = run_key(snapshot), ranks, {}
         new: dict[int, range] = {}
         for number, (log, span) in enumerate(zip(snapshot.logs, spans, strict=True)):
             start = self._covered[number].stop if number in self._covered else span.start
@@ -190,13 +197,15 @@ class Scan:
             yield _join(parts)
 
     def _read(self, log: Log, number: int, lines: range) -> Iterator[Batch]:
+        if number not in self._labels:
+            self._labels[number] = LineLabels(log, self._ranks[number])
         for first, offsets, data in log.blocks(lines.start, lines.stop):
             last = first + len(offsets) - 1
             whole = data if data.endswith(b"\n") else data + b"\n"
             # The count is off if the middle of the file has been rewritten since it was indexed.
             if np.count_nonzero(np.frombuffer(whole, np.uint8) == 10) == last - first:
                 ids = np.arange(first, last) + make_id(number, 0)
-                yield Batch(whole, ids, label_lines(log, self._ranks[number], first, last))
+                yield Batch(whole, ids, self._labels[number].of(first, last))
 
 
 def _join(parts: list[Batch]) -> Batch:

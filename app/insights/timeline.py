@@ -22,7 +22,7 @@ from .lanes import (
     positions_of,
 )
 from .marks import Mark, find_marks
-from .scanning import label_lines, raise_if_cancelled, run_key
+from .scanning import LineLabels, raise_if_cancelled, run_key
 
 __all__ = ["Lane", "Mark", "Timeline", "TimelineBuilder", "build_timeline", "line_near"]
 
@@ -130,7 +130,7 @@ class TimelineBuilder:
         first, last = np.searchsorted(bins, [0, width]).tolist()
         if first == last:
             return
-        cells = label_lines(log, rows, at + first, at + last).astype(np.int64) * width + bins[first:last]
+        cells = LineLabels(log, rows).of(at + first, at + last).astype(np.int64) * width + bins[first:last]
         lowest = int(cells.min())
         counts = np.bincount(cells - lowest)
         self._counts.reshape(-1)[lowest : lowest + len(counts)] += counts.astype(np.uint32)

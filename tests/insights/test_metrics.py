@@ -111,7 +111,8 @@ def test_a_shared_console_is_split_by_the_rank_that_a_message_states(tmp_path):
 
 def test_a_chinese_name_is_read_in_gb18030(tmp_path):
     text = "训练中 step 1，损失：0.5\n训练中 step 2，损失：0.25\n".encode("gb18030")
-    assert curves(read_loss(load(write_ranks(tmp_path, [text])))) == {0: [(1, 0.5), (2, 0.25)]}
+    with Run([str(write_ranks(tmp_path, [text]))]) as run:
+        assert curves(read_loss(run.load())) == {0: [(1, 0.5), (2, 0.25)]}
 
 
 def test_a_progress_bar_is_read_before_its_line_ends(tmp_path):

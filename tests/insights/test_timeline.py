@@ -3,7 +3,7 @@ import pytest
 
 from insight_logs import append, said, steps, text_of, write_ranks
 from paddlelogview.insights import timeline_picture as picture
-from paddlelogview.insights.timeline import TimelineBuilder, build_timeline, line_near
+from paddlelogview.insights.timeline import Lane, Timeline, TimelineBuilder, build_timeline, line_near
 from paddlelogview.options import Options
 from paddlelogview.parsers.clock import SECOND
 from paddlelogview.parsers.formats import Level
@@ -78,13 +78,13 @@ def test_a_growing_run_loses_no_line_and_leaves_old_timelines_alone(tmp_path):
     assert [each.counts.sum(1).tolist() for each in seen] == [[12], [15], [400], [400, 2]]
 
 
-def test_one_error_among_thousands_of_lanes_keeps_its_pixel(tmp_path):
-    lines = [
-        f"[1,{r}]<stdout>:{said(n, 'x', 'ERROR' if (r, n) == (3000, 1) else 'INFO')}"
-        for n in range(3)
-        for r in range(4096)
-    ]
-    timeline = build_timeline(load(write_logs(tmp_path, {"out": "".join(lines)})))
+def test_one_error_among_thousands_of_lanes_keeps_its_pixel():
+    counts, levels = np.ones((4096, 256), np.uint32), np.full((4096, 256), Level.WARNING, np.uint8)
+    levels[3000, 77] = Level.ERROR
+    lanes = tuple(map(Lane, range(4096)))
+    timeline = Timeline(
+        lanes=lanes, timed=False, start=0, bin_width=1, counts=counts, levels=levels, marks=()
+    )
     pixels = picture.paint_lanes(timeline, range(4096), 800, 100)
     assert np.argwhere(pixels == picture.ERRED)[:, 0].tolist() == [3000 * 100 // 4096]
 
