@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from paddlelogview.phrases import Phrase
 from paddlelogview.report.redaction import MASK, Redactor, redact_text, redact_verdict
 from paddlelogview.verdict import Evidence, Verdict
+from support import corpus_cases, needs_shared
 
 SECRET = "q7Zr-4kLp9-wX2mT8vB"
 SHAPES = [
@@ -138,3 +139,16 @@ def test_users_hosts_and_addresses_get_the_same_stand_in_everywhere():
         "MASTER_ADDR=[host-2]; lost [host-2] and [host-1]; mail [address-4]\n"
         f"db://[user-3]:{MASK}@[host-3]/x SLURM_NODELIST=[host-4]\n{kept}"
     )
+
+
+@needs_shared
+def test_any_line_of_the_corpus_that_holds_a_secret_could_be_quoted_alone():
+    checked = 0
+    for case in corpus_cases():
+        secrets = json.loads((case / "truth.json").read_text()).get("secrets")
+        files = [path for path in (case / "logs").rglob("*") if secrets and path.is_file()]
+        for line in {line for path in files for line in path.read_text("utf-8", "replace").splitlines()}:
+            for secret in (each for each in secrets if each in line):
+                assert secret not in redact_text(line)
+                checked += 1
+    assert checked
