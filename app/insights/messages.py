@@ -21,7 +21,7 @@ from .templates import ADDRESSES, clipped, last_state, template_of
 TALLY_BUDGET = 1280 << 20
 _MOST_PARSED, _MOST_TEMPLATES = 100_000, 200_000
 _LAST_LINES, _LONGEST_LINE, _LONGEST_EXAMPLE, _ROWS_HELD = 8, 2048, 400, 1 << 18
-_HAS_WORDS = re.compile(r"(?<![<\w])[^\W\d_]")
+_LETTER = re.compile(r"[^\W\d_]")
 _IGNORED, _UNPARSED = -1, -2
 _ROW = np.dtype([("template", "i4"), ("rank", "i4"), ("count", "i8"), ("first", "i8"), ("last", "i8")])
 Rows = NDArray[np.void]
@@ -140,7 +140,7 @@ class MessageCounter:
 
     def _intern(self, message: str, level: Level, snapshot: Snapshot, raw: bytes = b"") -> int:
         text = template_of(message)
-        if not _HAS_WORDS.search(text):
+        if not _LETTER.search(text.replace("<id>", "")):
             return _IGNORED
         if text not in self._by_text:
             counters = vocabulary().layout(raw, snapshot.formats).counters if "#" in text else {}

@@ -25,7 +25,7 @@ _BATCH_BYTES = 512 << 10
 """Small enough that no one call on a batch holds the GIL for more than a few milliseconds."""
 _SAMPLE_WINDOWS, _FEWEST_WINDOWS, _FEWEST_WINDOW_LINES = 2048, 8, 8
 _UNFINISHED_BYTES = 4 << 20
-_OPENING_LOGS, _OPENING_LINES, _OPENING_LINE_BYTES = 6, 1000, 32_768
+_OPENING_LOGS, _OPENING_LINES, _OPENING_LINE_BYTES = 3, 1000, 32_768
 
 
 class Batch(NamedTuple):
@@ -61,8 +61,11 @@ def judged_lines(snapshot: Snapshot, log: Log) -> range:
 
 
 def first_lines(snapshot: Snapshot) -> Iterator[Excerpt]:
-    """How the judged attempt begins in the first few logs, which hold the launcher's and rank 0's."""
-    for log in snapshot.logs[:_OPENING_LOGS]:
+    """How the judged attempt begins in a few logs: the lowest ranks', and the longest of no rank."""
+    lowest = {log: min(_ranks_of_writers(snapshot, log).values(), default=NO_RANK) for log in snapshot.logs}
+    ranked = sorted((log for log in lowest if lowest[log] != NO_RANK), key=lowest.__getitem__)
+    others = sorted((log for log in lowest if lowest[log] == NO_RANK), key=len, reverse=True)
+    for log in (*ranked[:_OPENING_LOGS], *others[:_OPENING_LOGS]):
         span = judged_lines(snapshot, log)[:_OPENING_LINES]
         raws = zip(span, log.read_lines(np.arange(span.start, span.stop), _OPENING_LINE_BYTES), strict=True)
         lines = (parse_line(raw, at + 1, snapshot.formats, log.file.encoding) for at, raw in raws if raw)

@@ -68,7 +68,7 @@ def test_the_suspect_is_the_default_and_its_stack_is_one_message():
 def test_a_stuck_ranks_frames_set_it_apart():
     found = find_differences(load(RECORDED / "paddle-hang-pyspy" / "logs"))
     assert any("wait_for_shard" in text for text in examples(found.only_here))
-    assert any("all_reduce" in text for text in examples(found.missing))
+    assert any("_all_reduce_in_dygraph" in text for text in examples(found.missing))
 
 
 def test_says_why_there_is_nothing_to_compare(tmp_path):

@@ -96,6 +96,17 @@ def test_compares_a_run_with_a_good_one(tmp_path):
     assert "sesame" not in repr(found)
 
 
+def test_no_secret_of_either_recorded_run_is_shown():
+    cases = RECORDED / "paddle-segv", RECORDED / "paddle-ok-scary-text"
+    snapshot, good = load(cases[0] / "logs"), read_good_run([str(cases[1] / "logs")])
+    found = compare(snapshot, MessageCounter().update(snapshot), good, redact_text)
+    assert good.is_healthy and "Segmentation fault" in " ".join(each.example for each in found.new)
+    for case in cases:
+        assert not any(
+            each in repr(found) for each in json.loads((case / "truth.json").read_text())["secrets"]
+        )
+
+
 def test_a_good_run_with_no_logs_is_refused(tmp_path):
     with pytest.raises(InputError, match="no logs"):
         read_good_run([str(tmp_path)])

@@ -58,11 +58,13 @@ class DifferencesPanel(InsightPanel):
             "" if result.reason else tr("Rank {rank} against {others}", rank=result.rank, others=others)
         )
         rows = [
-            section(tr("Only it printed"), [message_row(each) for each in result.only_here]),
+            section(
+                tr("Only it printed"), [message_row(each._replace(ranks=())) for each in result.only_here]
+            ),
             section(tr("Only it lacks"), [message_row(each) for each in result.missing]),
         ]
         if result.usual:
-            usual = [message_row(each) for each in result.usual]
+            usual = [message_row(each._replace(ranks=())) for each in result.usual]
             rows.append(section(tr("Usual for the rank that logs"), usual, is_open=False))
         if result.left_out:
             rows.append(Row(tr("{count} more are not listed.", count=result.left_out), look="muted"))

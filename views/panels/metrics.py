@@ -17,7 +17,7 @@ from ...ranges import describe_ranges
 from ...snapshot import Snapshot
 from .. import theme
 from ..background import Task
-from ..text import plain_menu_text, plain_tooltip, say, tr
+from ..text import plain_label, plain_menu_text, plain_tooltip, say, tr
 from ..widgets import button
 from .insight import InsightPanel, Job
 from .legend import Key, Legend
@@ -70,8 +70,9 @@ class MetricView(InsightPanel):
         self.finding_button = button("", self._go_to_finding, "link")
         self.finding_button.setMinimumWidth(40)
         self.all_button = button(tr("Show all"), self._show_all, "link")
+        self.sample_label = plain_label(tr("a sample"), style="chip")
         self.legend = Legend()
-        for widget in (self.chooser, self.finding_button, self.legend, self.all_button):
+        for widget in (self.chooser, self.sample_label, self.finding_button, self.legend, self.all_button):
             self.header.addWidget(widget, widget is self.legend)
             widget.setVisible(widget is self.legend)
         theme.changed.connect(self._show_legend)
@@ -133,6 +134,7 @@ class MetricView(InsightPanel):
         self.names_counted.emit(len(names))
         self.chart = chart if chart and chart.metric.series else None
         findings = [say(each.text) for each in self.chart.findings] if self.chart else []
+        self.sample_label.setVisible(bool(self.chart and self.chart.metric.sampled))
         self.finding_button.setVisible(bool(findings))
         self.finding_button.setText(plain_menu_text(findings[0] if findings else ""))
         self.finding_button.setToolTip(plain_tooltip("\n".join(findings)))
@@ -160,7 +162,7 @@ class MetricView(InsightPanel):
             return
         from .metrics_plot import emphasis_colour
 
-        keys = [Key(tr("a sample"), "")] * chart.metric.sampled
+        keys = []
         for emphasis in reversed(EMPHASES):
             if ranks := chart.ranks.get(emphasis):
                 listed = describe_ranges(ranks)

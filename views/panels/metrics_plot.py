@@ -102,7 +102,7 @@ class MetricPlot(Plot):
         pixel = 1 / max(20, self.box.height() - 30)
         self._broken_height = 1 + 13 * pixel
         self.box.setYRange(-6 * pixel, 1 + (22 if len(chart.broken) else 6) * pixel, padding=0)
-        labels = self._scale.ticks(max(3, self.box.height() / 28))
+        labels = self._scale.ticks(max(4, self.box.height() / 28))
         self.plotItem.getAxis("left").setTicks([labels])
         widest = max((self.fontMetrics().horizontalAdvance(text) for _, text in labels), default=0)
         self.plotItem.getAxis("left").setWidth(max(36, 12 + widest))

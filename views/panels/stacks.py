@@ -19,8 +19,9 @@ def _group_row(snapshot: Snapshot, group: ListedStack, is_open: bool) -> Row:
         return Row(frame.symbol or frame.text, frame.location, "log", line_id)
 
     summary = say(origin.summary).strip().partition("\n")[0]
+    is_news = summary and origin.kind != "hang"  # A hang's summary only lists its frames.
     look: Look = "alarm" if group.role == "cause" else "log"
-    rows = [Row(summary, "", look, snapshot.line_id(origin.file, origin.line))] if summary else []
+    rows = [Row(summary, "", look, snapshot.line_id(origin.file, origin.line))] if is_news else []
     for segment in group.stack.segments:
         frames = tuple(map(frame_row, segment.frames))
         if segment.folded_as:
