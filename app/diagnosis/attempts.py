@@ -118,6 +118,7 @@ def _rounds_of_node(files: list[Sequence[Life]], environments: Sequence[Environm
                 placed[id(life)] = _round_of_untimed(life, found, max(limit, 0), zone)
                 found[placed[id(life)]].add(life)
             limit = placed[id(life)] - 1
+    _move_long_lived(found, [lives[-1] for lives in files], placed, zone)
     _move_stale(found, environments)
     return [each for each in found if each.lives]
 
@@ -174,6 +175,23 @@ def _round_of_untimed(life: Life, rounds: list[_Round], limit: int, zone: float 
     while time is not None and number > 0 and time + _SLACK_SECONDS < rounds[number].start < math.inf:
         number -= 1
     return number
+
+
+def _move_long_lived(
+    rounds: list[_Round], lasts: list[Life], placed: dict[int, int], zone: float | None
+) -> None:
+    """A file that goes on after the last start is of the last attempt, even if it shows no new start."""
+    moved = set()
+    for life in lasts:
+        end = life.last_time or -math.inf
+        if life.last_epoch is not None and zone is not None:
+            end = max(end, life.last_epoch + zone)
+        one_clock = life.place.of_launcher or life.has_launcher
+        if one_clock and placed[id(life)] < len(rounds) - 1 and end > rounds[-1].start + 1:
+            moved.add(life)
+            rounds[-1].lives.append(life)
+    for each in rounds[:-1]:
+        each.lives = [life for life in each.lives if life not in moved]
 
 
 def _move_stale(rounds: list[_Round], environments: Sequence[Environment]) -> None:

@@ -15,7 +15,6 @@ from .processes import Exit, Process, Report, Sighting
 from .roles import assign_roles
 from .tracks import Life
 
-
 _LARGEST_WORLD = 100_000
 
 

@@ -8,7 +8,7 @@ from ..verdict import Confidence, Evidence
 from .case import Case, Finding
 from .processes import Process, Sighting
 from .roles import kind_of, meaning
-from .wording import describe_all, gist
+from .wording import describe_all, gist, title
 
 _VARYING = re.compile(r"0x[0-9a-f]+|\d+")
 _MOST_EVIDENCE = 4
@@ -39,7 +39,7 @@ def blame(case: Case, causes: Sequence[Process]) -> Finding:
     error = gist(lead.event)
     finding = Finding(
         outcome="failed",
-        headline=_headline(case, first, tied, alike, error),
+        headline=_headline(case, first, tied, alike, title(lead.event)),
         confidence=_confidence(case, first, lead, len(leads), tied),
         kind=kind_of(lead.event),
         summary=_summary(first, lead),
@@ -72,6 +72,8 @@ def blame(case: Case, causes: Sequence[Process]) -> Finding:
         else:
             text = Phrase("{who} failed later: {error}", who=other.name, error=gist(leads[other].event))
         finding.evidence.append(leads[other].evidence(text))
+    if len(tied) > 1 and len(alike) == 1:
+        finding.remark = Phrase("The logs cannot tell which was first.")
     if len(alike) > 1:
         finding.remark = Phrase(
             "The same failure on several ranks points at code, data or environment, not at one machine."
@@ -126,7 +128,7 @@ def _headline(case: Case, first: Process, tied: list[Process], alike: list[Proce
         if len(tied) > 1:
             return Phrase("Same failure on all {count} ranks: {error}", count=case.world, error=error)
         return Phrase(
-            "{who} was first of the same failure on all {count} ranks: {error}",
+            "{who} failed first, then all {count} alike: {error}",
             who=first.name,
             count=case.world,
             error=error,
@@ -135,7 +137,7 @@ def _headline(case: Case, first: Process, tied: list[Process], alike: list[Proce
         return Phrase("{who} failed alike: {error}", who=describe_all(tied), error=error)
     if len(tied) > 1:
         return Phrase(
-            "{who} failed, and the logs cannot tell which was first: {error}",
+            "{who} failed, in unknown order: {error}",
             who=describe_all(tied),
             error=error,
         )

@@ -1,5 +1,6 @@
 """Rules for processes that died without a word, of which a launcher or the kernel tells."""
 
+import re
 from collections.abc import Callable
 from typing import cast
 
@@ -10,7 +11,7 @@ from ..verdict import FailureKind
 from .case import Case, Finding
 from .processes import Exit, Process, Report
 from .tracks import glog_id
-from .wording import describe_exit, shorten
+from .wording import TITLE_WIDTH, describe_exit, shorten
 
 
 def reported_death(case: Case) -> Finding | None:
@@ -73,11 +74,28 @@ def unexplained_exit(case: Case) -> Finding | None:
     ]
     exits = case.bad_exits or ([] if case.attribution.exits else ends)
     if not exits:
-        return None
+        return _launcher_raised(case)
     exit_ = min(exits, key=lambda each: (each.signal is None, each.code is None))
     finding = _finding(case, exit_.process, exit_)
     finding.confidence = "low"
     return finding
+
+
+def _launcher_raised(case: Case) -> Finding | None:
+    for sighting in case.attribution.of_launchers[-1:]:
+        if not any(step.line.number > sighting.event.last for step in sighting.track.progress[-1:]):
+            headline = Phrase("A worker failed, but its own error is not in these logs")
+            summary, evidence = sighting.event.summary, [sighting.evidence(headline)]
+            return Finding(
+                outcome="failed",
+                headline=headline,
+                confidence="low",
+                kind="exit",
+                summary=summary,
+                sighting=sighting,
+                evidence=evidence,
+            )
+    return None
 
 
 def _finding(case: Case, suspect: Process | None, exit_: Exit) -> Finding:
@@ -128,7 +146,10 @@ def machine_fault(case: Case) -> Finding | None:
     only_evidence = not (ended_badly or case.ranks or any(track.progress for track in case.tracks))
     for report in sorted(faults, key=lambda each: _struck(case, each) is None):
         suspect = _struck(case, report)
-        in_job_log = report.fact.statement.id.startswith(("slurm", "mpirun"))
+        ends_the_steps = (
+            report.track.progress and report.track.progress[-1].line.number < report.fact.line.number
+        )
+        in_job_log = ends_the_steps or report.fact.statement.id.startswith(("slurm", "mpirun"))
         if (suspect is not None and suspect.done is None) or in_job_log or only_evidence:
             if suspect is not None:
                 suspect.role = "cause"
@@ -154,12 +175,11 @@ def _struck(case: Case, report: Report) -> Process | None:
 
 def _fault_finding(report: Report, suspect: Process | None) -> Finding:
     where = report.evidence(Phrase("The system reports: {message}", message=shorten(report.message)))
+    error = shorten(re.sub(r"^.{0,200}?(?:kernel|error): |^\[[\d. ]+\] ", "", report.message), TITLE_WIDTH)
     if suspect is None:
-        headline = Phrase(
-            "The job was struck by a fault of its machine: {message}", message=shorten(report.message)
-        )
+        headline = Phrase("The machine failed: {error}", error=error)
     else:
-        headline = Phrase("{who} failed first: {error}", who=suspect.name, error=shorten(report.message))
+        headline = Phrase("{who} failed first: {error}", who=suspect.name, error=error)
     kind = cast(FailureKind, report.fact.statement.kind or "killed")
     return Finding(
         outcome="failed",

@@ -4,12 +4,13 @@ from collections import Counter
 
 from ..parsers.stacks import Stack
 from ..phrases import Phrase
+from ..verdict import Evidence
 from .case import Case, Finding
 from .processes import Process, Sighting
 from .roles import kind_of
-from .wording import describe_all, describe_stack
+from .wording import describe_all, describe_stack, short_name
 
-_FEWEST_RETRIES = 4
+_FEWEST_RETRIES = 8
 
 
 def odd_stack_out(case: Case) -> Finding | None:
@@ -41,7 +42,7 @@ def odd_stack_out(case: Case) -> Finding | None:
         :1
     ]
     stacks.sort(key=lambda stack: any("join" in frame.symbol for frame in stack.frames[:6]))
-    place = describe_stack(stacks[0], 1)
+    place = short_name(describe_stack(stacks[0], 1))
     timed_out = any(each.lead and kind_of(each.lead.event) == "hang" for each in case.with_role("victim"))
     finding = Finding(
         outcome="failed" if timed_out or case.bad_exits else "hung",
@@ -50,6 +51,7 @@ def odd_stack_out(case: Case) -> Finding | None:
         kind="hang",
         summary="\n".join(describe_stack(stack, 4) for stack in stacks[:3]),
         sighting=dump,
+        where=Evidence(text="", file=dump.track.file, line=(stacks[0].shown or stacks[0].frames)[0].lines[0]),
     )
     if odd:
         finding.suspect, finding.tied = process, odd if len(odd) > 1 else ()
@@ -117,9 +119,7 @@ def waiting_for_peers(case: Case) -> Finding | None:
             evidence = where.evidence(Phrase("The log ends in retries to reach a peer"))
             return Finding(
                 outcome="hung",
-                headline=Phrase(
-                    "Stuck at start-up, waiting for peers: {message}", message=where.message[:140]
-                ),
+                headline=Phrase("Stuck at start-up, waiting for peers"),
                 confidence="low",
                 kind="hang",
                 summary="\n".join(dict.fromkeys(fact.line.message.strip()[:1000] for fact in waits[-2:])),

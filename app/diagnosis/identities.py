@@ -146,13 +146,17 @@ class Census:
     def _own(self, track: Track, process: Process) -> None:
         self.owners[track] = process
         process.tracks.append(track)
-        process.host = process.host or track.tag.host or track.place.host
+        tags = (
+            dict.fromkeys(line.prefix.tag for line in track.lines) if track.place.one_process else [track.tag]
+        )
+        hosts = (tag.host for tag in tags if tag.host and (tag is track.tag or not tag.ambiguous))
+        process.host = process.host or next(hosts, track.place.host)
         ids = dict.fromkeys(filter(None, map(glog_id, track.lines)))
         banners = [glog_id(fact.line) for fact in track.facts if fact.says == "banner"]
         if guess := next(filter(None, banners), None):
             self.directory.set_pid(process, guess, inferred=True)
-        if track.tag.pid:
-            self.directory.set_pid(process, track.tag.pid)
+        if pid := next((tag.pid for tag in tags if tag.pid), None):
+            self.directory.set_pid(process, pid)
         for event in track.events:
             # A DataLoader's child prints its own SIGTERM, which its parent sent.
             if event.signal == "SIGTERM" and event.sender in ids:

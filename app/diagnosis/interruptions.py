@@ -5,7 +5,7 @@ from ..phrases import Phrase
 from .case import Case, Finding
 from .processes import Report, Sighting
 from .roles import kind_of, meaning
-from .wording import describe_all, gist, shorten
+from .wording import TITLE_WIDTH, describe_all, shorten, title
 
 _GRACE_SECONDS = 5
 
@@ -77,12 +77,12 @@ def only_stopped(case: Case) -> Finding | None:
 def _finding(case: Case, reason: Report | Sighting) -> Finding:
     if isinstance(reason, Report):
         signal = name_signal(reason.fact.fields.get("signal"))
-        how, summary = describe_signal(signal) if signal else shorten(reason.message), reason.message
+        how, summary = describe_signal(signal) if signal else _slurms_words(reason), reason.message
         trouble = reason.fact.statement.trouble
     else:
         signal = reason.event.signal
         how, summary, trouble = (
-            describe_signal(signal) if signal else gist(reason.event),
+            describe_signal(signal) if signal else title(reason.event),
             reason.event.summary,
             None,
         )
@@ -106,6 +106,11 @@ def _finding(case: Case, reason: Report | Sighting) -> Finding:
         if not process.done and not process.anonymous:
             process.role = "stopped"
     return finding
+
+
+def _slurms_words(report: Report) -> str:
+    _, due, why = report.message.partition("DUE TO ")
+    return shorten(f"CANCELLED {due}{why}" if due else report.message.rpartition("*** ")[2], TITLE_WIDTH)
 
 
 def _note_earlier_stall(case: Case, finding: Finding, reason: Report | Sighting) -> None:

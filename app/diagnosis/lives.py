@@ -1,6 +1,7 @@
 """Launchers append to old logs. Cut a file wherever a job starts again."""
 
 import bisect
+import itertools
 import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeVar
@@ -59,7 +60,8 @@ class _Mark(NamedTuple):
 class _Life:
     """What has been seen since the last cut."""
 
-    def __init__(self) -> None:
+    def __init__(self, first: int) -> None:
+        self.first = first
         self.busy_until = 0
         """The last line that is surely this life's."""
         self.progressed = False
@@ -67,10 +69,32 @@ class _Life:
         self.banners: dict[object, int | None] = {}
         self.ids: set[int] = set()
         self.deaths: list[Event] = []
+        self.bereaved: set[Stream] = set()
+        """The streams that hold those deaths."""
         self.exit: Fact | None = None
         self.starts: set[object] = set()
         self.opening_again: int | None = None
         """Where the file's first line came again."""
+
+
+class _Threads:
+    """From which line to which each glog id of a stream appears."""
+
+    def __init__(self, stream: Stream) -> None:
+        ends: dict[int, list[int]] = {}
+        for line in stream.lines:
+            if (tid := glog_id(line)) is not None:
+                ends.setdefault(tid, [line.number, 0])[1] = line.number
+        self._firsts = [first for first, _ in ends.values()]
+        self._reach = list(itertools.accumulate((last for _, last in ends.values()), max))
+
+    def span(self, number: int) -> bool:
+        """Whether a thread from before this line is still there."""
+        place = bisect.bisect_left(self._firsts, number)
+        return place > 0 and self._reach[place - 1] >= number
+
+    def count_between(self, start: int, stop: int) -> int:
+        return bisect.bisect_left(self._firsts, stop) - bisect.bisect_left(self._firsts, start)
 
 
 class _Cutter:
@@ -78,7 +102,8 @@ class _Cutter:
         self._streams = streams
         self._own = place.one_process
         self._anchor = anchor
-        self._life = _Life()
+        self._life = _Life(1)
+        self._threads_by_stream: dict[Stream, _Threads] = {}
         facts = [fact for stream in streams for fact in stream.facts]
         self._announced = any(
             fact.says == "start" and fact.statement.launcher != "torchrun" for fact in facts
@@ -96,7 +121,7 @@ class _Cutter:
                     cut = mark.line.number
                 if cut > (cuts[-1] if cuts else 1):
                     cuts.append(cut)
-                self._life = _Life()
+                self._life = _Life(cut)
             self._note(mark)
         return cuts
 
@@ -124,11 +149,8 @@ class _Cutter:
         if isinstance(what, Fact) and what.says == "start":
             key = mark.stream.tag, what.statement.id, tuple(what.fields)
             over = bool(life.exit) or life.progressed or bool(life.deaths)
-            return (
-                over
-                and (key in life.starts or not self._several_nodes)
-                or (key in life.starts and self._is_late(mark))
-            )
+            again = key in life.starts
+            return (over and (again or not self._several_nodes)) or (again and self._is_late(mark))
         if self._announced:
             return False
         if isinstance(what, Fact):
@@ -158,18 +180,32 @@ class _Cutter:
         return time is not None and started is not None and abs(time - started) > _START_UP_SECONDS
 
     def _is_new_banner(self, mark: _Mark, fact: Fact) -> bool:
-        """A process prints each banner once, so the same one from another PID is a new start."""
-        life, tid = self._life, glog_id(fact.line)
-        if fact.says != "banner" or tid in life.ids:
+        """A process prints each banner once, so the same one again is a new start, or another thread."""
+        life, tid, key = self._life, glog_id(fact.line), _banner_key(mark, fact)
+        if fact.says != "banner":
             return False
         if self._is_over() or (self._own and life.deaths):
-            return True
-        key = _banner_key(mark, fact)
-        if key not in life.banners or (tid is None) != (life.banners[key] is None):
+            return tid not in life.ids or key in life.banners
+        if key not in life.banners or tid in life.ids or (tid is None) != (life.banners[key] is None):
             return False
+        threads = self._threads(mark.stream)
+        if threads.span(mark.line.number):
+            return False
+        steps = mark.stream.progress
+        place = bisect.bisect_left(steps, mark.line.number, key=lambda step: step.line.number)
+        counts = [(step.epoch or 0, step.step or 0) for step in steps[max(place - 1, 0) : place + 1]]
+        if life.progressed and 0 < place < len(steps) and counts[1] < counts[0]:
+            return True
         if self._own:
-            return life.progressed or self._is_late(mark)
-        return life.progressed or (bool(life.deaths) and self._is_late(mark))
+            return threads.count_between(life.first, mark.line.number) < 3 and (
+                life.progressed or self._is_late(mark)
+            )
+        return mark.stream in life.bereaved and self._is_late(mark)
+
+    def _threads(self, stream: Stream) -> "_Threads":
+        if stream not in self._threads_by_stream:
+            self._threads_by_stream[stream] = _Threads(stream)
+        return self._threads_by_stream[stream]
 
     def _is_second_blame(self, fact: Fact) -> bool:
         """torchrun restarts its workers without a word."""
@@ -231,6 +267,7 @@ class _Cutter:
         elif isinstance(what, Event):
             if _is_death(what) and not (what.sender in life.ids and what.sender != what.pid):
                 life.deaths.append(what)
+                life.bereaved.add(mark.stream)
         else:
             life.progressed = True
         last = what.last if isinstance(what, Event) else mark.line.number

@@ -163,7 +163,8 @@ def _weigh_caught(sighting: Sighting, process: Process, troubled: bool) -> Weigh
         return "outlived"
     died = process.exit is not None and process.exit.code != 0 and process.exit.signal is None
     last_word = level >= Level.ERROR or died or (telling and not after)
-    return "fatal" if event.handling == "logged" and troubled and last_word else "doubtful"
+    unannounced = level == Level.NONE and not after
+    return "fatal" if event.handling == "logged" and (unannounced or (troubled and last_word)) else "doubtful"
 
 
 def _killed_reader(event: Event) -> bool:

@@ -4,14 +4,13 @@ from collections import Counter
 
 from ..parsers.incidents.events import read_field
 from ..phrases import Phrase
-from ..ranges import describe_ranges
 from ..verdict import Evidence
 from .attribution import read_ranks
 from .case import Case, Finding, ranks_of
 from .causes import blame
 from .processes import Process, Sighting
 from .roles import kind_of, meaning
-from .wording import describe_all, gist
+from .wording import describe_all, list_ranks, title
 
 
 def only_victims(case: Case) -> Finding | None:
@@ -43,7 +42,7 @@ def only_victims(case: Case) -> Finding | None:
         sighting=lead,
         evidence=reasons,
     )
-    _name_suspects(case, finding, suspects, gist(lead.event), bool(reasons))
+    _name_suspects(case, finding, suspects, title(lead.event), bool(reasons))
     if finding.suspect is not None and not waited:
         finding.kind = "exit" if finding.suspect.done else "killed"
     if finding.suspect is None and len(leads) > 1:
@@ -161,7 +160,7 @@ def _name_suspects(case: Case, finding: Finding, suspects: list[Process], error:
         finding.evidence[:0] = filter(None, [finding.where])
     elif missing and not suspects:
         finding.headline = Phrase(
-            "The culprit is not in these logs; missing ranks: {ranks}", ranks=describe_ranges(missing)
+            "The culprit is not in these logs; missing ranks: {ranks}", ranks=list_ranks(missing)
         )
         if len(missing) == 1:
             finding.suspect = case.census.directory.by_rank("", missing[0])
@@ -228,6 +227,6 @@ def stopped_around_a_silent_rank(case: Case) -> Finding | None:
         summary=lead.event.summary,
         sighting=lead,
     )
-    _name_suspects(case, finding, quiet, gist(lead.event), shown=True)
+    _name_suspects(case, finding, quiet, title(lead.event), shown=True)
     finding.confidence = "medium" if len(stopped) > 1 and quiet else "low"
     return finding

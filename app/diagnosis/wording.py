@@ -11,32 +11,59 @@ from ..ranges import describe_ranges
 from .case import ranks_of
 from .processes import Exit, Process
 
+TITLE_WIDTH = 60
 _LONGEST_GIST = 140
+_MOST_RANGES = 6
+_PADDLE_TYPE = re.compile(r"^\w+: \(([A-Z]\w+)\) ")
+_MODULE = re.compile(r"^(?:[a-z_]\w{0,60}\.){1,12}(?=[A-Z]\w*:)")
 _THROWN = re.compile(r"instance of '([^']{1,200})'\s+what\(\):\s*(.*)")
 _SOURCE = re.compile(r"\[(?:enforce fail at )?[^\]\s]{1,300}:\d+\] ")
 _PLACE = re.compile(r" (?:\(at |at [\[(])\S{1,400}:\d+[\])]")
 _OPERATOR = re.compile(r"\[operator <? ?([\w.]+) ?>? error\]")
 
 
-def shorten(text: str) -> str:
-    text = " ".join(text[: 4 * _LONGEST_GIST].split())
-    return text if len(text) <= _LONGEST_GIST else text[: _LONGEST_GIST - 1].rstrip() + "…"
+def shorten(text: str, width: int = _LONGEST_GIST) -> str:
+    text = " ".join(text[: 4 * width].split())
+    return text if len(text) <= width else text[: width - 1].rstrip() + "…"
 
 
-def gist(event: Event) -> str:
-    """The error in one line."""
-    if event.form == "signal" and not (event.signature and not event.signal):
-        signal = describe_signal(event.signal) if event.signal else Phrase("a fatal signal")
-        if event.stacks and (shown := event.stacks[0].shown):
-            return Phrase("{error} in {place}", error=signal, place=shorten(shown[0].symbol))
-        return signal
+def _error_line(event: Event) -> str:
     thrown = _THROWN.search(event.summary)
     first, _, rest = (": ".join(dict.fromkeys(thrown.groups())) if thrown else event.summary).partition("\n")
     if first.rstrip().endswith(":"):
         first += " " + rest.partition("\n")[0]
-    text = shorten(_PLACE.sub("", _SOURCE.sub("", first[:2000])))
-    operator = None if "[operator" in text else _OPERATOR.search(event.summary)
-    return Phrase("{error} (operator {name})", error=text, name=operator[1]) if operator else text
+    return _PLACE.sub("", _SOURCE.sub("", first[:2000]))
+
+
+def gist(event: Event, width: int = _LONGEST_GIST) -> str:
+    """The error in one line."""
+    if event.form == "signal" and not (event.signature and not event.signal):
+        signal = describe_signal(event.signal) if event.signal else Phrase("a fatal signal")
+        if event.stacks and (shown := event.stacks[0].shown):
+            return Phrase("{error} in {place}", error=signal, place=short_name(shown[0].symbol))
+        return signal
+    return shorten(_error_line(event), width)
+
+
+def title(event: Event) -> str:
+    """The error in a few words, for a headline. The summary beneath it has the rest."""
+    if event.form == "signal":
+        return gist(event, TITLE_WIDTH)
+    text = _MODULE.sub("", _PADDLE_TYPE.sub(r"\1: ", _error_line(event)))
+    operator, name = _OPERATOR.search(event.summary), text.partition(":")[0]
+    if operator and name.isidentifier() and operator[1] != "pd_kernel.phi_kernel":
+        return Phrase("{error} in operator {name}", error=name, name=operator[1])
+    return shorten(text, TITLE_WIDTH)
+
+
+def short_name(symbol: str) -> str:
+    """Without its namespaces."""
+    return shorten("::".join(symbol.split("::")[-2:]), TITLE_WIDTH)
+
+
+def list_ranks(ranks: Sequence[int]) -> str:
+    parts = describe_ranges(ranks).split(", ")
+    return ", ".join(parts if len(parts) <= _MOST_RANGES else [*parts[:_MOST_RANGES], "…"])
 
 
 def describe_stack(stack: Stack, depth: int = 3) -> str:
@@ -55,7 +82,7 @@ def describe_all(processes: Sequence[Process]) -> str:
     if len(processes) == 1 or len(ranks) == 1:
         return next((each for each in processes if each.rank is not None), processes[0]).name
     if ranks:
-        return Phrase("Ranks {ranks}", ranks=describe_ranges(ranks))
+        return Phrase("Ranks {ranks}", ranks=list_ranks(ranks))
     return Phrase("{count} processes", count=len(processes))
 
 

@@ -46,6 +46,8 @@ def clean_symbol(printed: str) -> str:
         )
     name = _collapse(name.replace("[abi:cxx11]", "").replace("'lambda'", "{lambda}"))
     name = re.sub(r"(?: const| &&?| \[clone [^\]]*\])+(?=::|$)", "", name[:600]).strip()
+    if re.search(r"(?<![<(])[>)]", re.sub(r"operator\S+|\(anonymous namespace\)", "", name)):
+        name = re.split(r"[<(\s]", name)[0]  # Pasting has unbalanced its brackets.
     name = name.replace("(anonymous namespace)", "(anonymous)").replace("operator ", "operator\0")
     return _LOST_BRACKETS.sub(r"\1<>", name.rpartition(" ")[2].replace("\0", " ")) or UNKNOWN
 

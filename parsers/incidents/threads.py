@@ -84,4 +84,7 @@ def read_dump(cursor: Cursor) -> Event:
     read_threads(cursor, event)
     if cursor.at == start:
         event.lines += cursor.take()
+    if event.stacks and event.stacks[0].shown:
+        telling = event.stacks[0].shown[0].lines[0]
+        event.anchor = next(line for line in event.lines if line.number == telling)
     return event

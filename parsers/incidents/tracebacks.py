@@ -67,13 +67,19 @@ def _judge_handling(event: Event, start: Line, before: Line | None, outermost: F
         handling = "unsure"
     elif start.prefix.format:
         event.intro = start
-    elif before is not None and (
-        not from_top or before.prefix.level >= Level.ERROR or before.number == start.number
-    ):
+    elif before is not None and _announces(before, start, from_top):
         event.intro = before
     if handling == "logged" and not HEADER.match(start.message):
         handling = "uncaught"  # Its outer frames are lost.
     event.handling = handling
+
+
+def _announces(before: Line, start: Line, from_top: bool) -> bool:
+    """Whether the line before a traceback is about it, as a step's line or glog's is not."""
+    if before.number == start.number or not before.prefix.format:
+        return before.number == start.number or not from_top
+    least = Level.ERROR if from_top else Level.WARNING
+    return before.prefix.format not in ("glog", "c10") and before.prefix.level >= least
 
 
 def _read_link(cursor: Cursor, event: Event) -> list[Frame]:
