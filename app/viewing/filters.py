@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
+from functools import lru_cache
 from typing import Any, Literal, TypeVar, get_args
 
 from ..errors import InputError
@@ -11,11 +12,12 @@ from ..parsers.formats import LEVEL_NAMES
 from ..phrases import Phrase
 from ..ranges import parse_ranges
 from ..snapshot import Snapshot
-from .times import parse_time, run_span
+from .times import describe_time, parse_time, run_span
 
 FilterKind = Literal["include", "exclude", "level", "ranks", "hosts", "pids", "tids", "time"]
 FILTER_KINDS: tuple[FilterKind, ...] = get_args(FilterKind)
 _Member = TypeVar("_Member")
+_numbers = lru_cache(maxsize=32)(parse_ranges)
 
 
 @dataclass(frozen=True)
@@ -40,16 +42,26 @@ def _narrow(old: frozenset[_Member] | None, new: Iterable[_Member]) -> frozenset
 
 
 def _narrow_time(query: Query, each: Filter, snapshot: Snapshot) -> Query:
-    span = run_span(snapshot)
+    end = snapshot.timebase.end
     since, until = query.since, query.until
     if each.text:
-        since = max(since or 0, parse_time(each.text, span, span[1]).start)
+        since = max(since or 0, parse_time(each.text, (end, end), end).start)
     if each.until:
-        end = parse_time(each.until, span, since or span[1]).stop
-        if each.text and end <= parse_time(each.text, span, span[1]).start:
-            raise InputError(Phrase("The range ends before it starts"))
-        until = min(until or end, end)
+        stop = parse_time(each.until, (end, end), end).stop
+        until = min(until or stop, stop)
     return replace(query, since=since, until=until)
+
+
+def _with_dates(each: Filter, snapshot: Snapshot) -> Filter:
+    """A time of day must not come to mean the next day's as a live run goes on."""
+    span = run_span(snapshot)
+    since = parse_time(each.text, span, span[1]) if each.text else None
+    until = parse_time(each.until, span, since.start if since else span[1]) if each.until else None
+    if since and until and until.stop <= since.start:
+        raise InputError(Phrase("The range ends before it starts"))
+    return replace(
+        each, text=describe_time(since) if since else "", until=describe_time(until) if until else ""
+    )
 
 
 def _add(query: Query, each: Filter, snapshot: Snapshot) -> Query:
@@ -63,11 +75,11 @@ def _add(query: Query, each: Filter, snapshot: Snapshot) -> Query:
                 raise InputError(Phrase("{text} is not a level", text=repr(each.text)))
             return replace(query, level=max(query.level, LEVEL_NAMES[each.text.upper()]))
         case "ranks":
-            return replace(query, ranks=_narrow(query.ranks, parse_ranges(each.text)))
+            return replace(query, ranks=_narrow(query.ranks, _numbers(each.text)))
         case "pids":
-            return replace(query, pids=_narrow(query.pids, parse_ranges(each.text)))
+            return replace(query, pids=_narrow(query.pids, _numbers(each.text)))
         case "tids":
-            return replace(query, tids=_narrow(query.tids, parse_ranges(each.text)))
+            return replace(query, tids=_narrow(query.tids, _numbers(each.text)))
         case "hosts":
             names = each.text.replace("，", " ").replace(",", " ").split()
             return replace(query, hosts=_narrow(query.hosts, names))
@@ -75,13 +87,14 @@ def _add(query: Query, each: Filter, snapshot: Snapshot) -> Query:
             return _narrow_time(query, each, snapshot)
 
 
-def check(each: Filter, snapshot: Snapshot) -> None:
+def checked(each: Filter, snapshot: Snapshot) -> Filter:
     """Raises InputError for a filter that cannot be used. It compiles patterns, which can take a while."""
     if not (each.text or each.until):
         raise InputError(Phrase("Type something to filter by"))
     query = _add(Query(), each, snapshot)
     for pattern in (*query.include, *query.exclude):
         searcher_for(pattern)
+    return _with_dates(each, snapshot) if each.kind == "time" else each
 
 
 def apply(filters: Sequence[Filter], query: Query, snapshot: Snapshot) -> Query:

@@ -109,6 +109,8 @@ class Pager:
         self._tools[0].turn_to(sheet.snapshot)
         place, missed = _resolve(sheet, aim)
         wanted = place.line_id if isinstance(aim, AtPlace) and aim.reveal and not missed else None
+        start, stop = max(0, place.position - rows_each_way - 1), place.position + rows_each_way + 2
+        self._tools[0].fetch(sheet.order.between(start, min(stop, len(sheet.order))).tolist())
         maker = RowMaker(sheet, look, *self._tools, self._say, wanted)
         middle, span = maker.at(place.position)
         before, has_start = _walk(maker, sheet, span.start - 1, -1, rows_each_way, cancel)

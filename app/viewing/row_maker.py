@@ -7,12 +7,14 @@ import numpy as np
 
 from ..index.line_ids import INDEX_BITS, make_id, split_id
 from ..index.search import searcher_for
+from ..parsers.clock import describe_clock
 from ..parsers.formats import Level
 from ..parsers.stacks import Frame, Stack
 from ..phrases import Phrase
 from ..snapshot import Snapshot
 from . import syntax
 from .folds import Kinship, Record
+from .order import time_of
 from .reader import LONGEST_BYTES, SHORT_BYTES, Reader
 from .repeats import Repeats, fetch_around
 from .rows import Kind, Look, Place, Row, RowKey
@@ -245,6 +247,9 @@ class RowMaker:
                 row.text = written
 
     def _origin(self, line_id: int) -> str:
+        if self._look.times:
+            time = time_of(self._snapshot, line_id)
+            return describe_clock(time)[6:14] if time else ""
         if self._sheet.origin == "process":
             identity = self._sheet.identify(line_id)
             if identity.rank is not None:

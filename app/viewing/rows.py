@@ -11,6 +11,9 @@ from ..verdict import Role
 from .line_set import LineSet
 from .text import Text
 
+LAST_ID = 2**62
+"""Sorts after the id of every line."""
+
 
 class Kind(IntEnum):
     """In the order in which the rows of one line are shown."""
@@ -77,6 +80,8 @@ class Look:
 
     raw: bool = False
     prefixes: bool = True
+    times: bool = False
+    """Give each line's time in place of its origin."""
     fold_repeats: bool = True
     context: int | None = None
     """For a list of results: how many lines to add around each."""

@@ -46,7 +46,7 @@ def native_frame(frame: Frame) -> Text:
         spans = [span for span in spans if span.end <= name.start()] + [Span(*name.span(), _NAME)]
     if not frame.location:
         return Text(code, spans)
-    line = f"{code}  {frame.location}"
+    line = f"{code}  {frame.location.rpartition('/')[2]}"
     return Text(line, [*spans, Span(len(code), len(line), _MUTED)])
 
 

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from ..errors import InputError
-from ..parsers.clock import DAY, DAYS_BEFORE_MONTH, SECOND, YEAR
+from ..parsers.clock import DAY, DAYS_BEFORE_MONTH, SECOND, YEAR, describe_clock
 from ..phrases import Phrase
 from ..snapshot import Snapshot
 
@@ -42,3 +42,9 @@ def parse_time(text: str, span: tuple[int, int], near: int) -> range:
     candidates = [near - near % period + clock + shift * period for shift in (-1, 0, 1)]
     start = min(candidates, key=lambda at: (max(span[0] - at - length, at - span[1], 0), abs(at - near)))
     return range(start, start + length)
+
+
+def describe_time(time: range) -> str:
+    """With its date, and as precise as it was typed."""
+    text = describe_clock(time.start)
+    return text[:11] if len(time) > SECOND else text[: 22 - len(str(len(time)))].rstrip(".")

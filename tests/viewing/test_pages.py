@@ -3,20 +3,20 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from log_desk import glog
-from support import RECORDED, corpus_cases, load, write_logs
 
+from log_desk import glog
 from paddlelogview.index.line_ids import make_id
 from paddlelogview.index.search import Pattern
 from paddlelogview.index.selection import Query
-from paddlelogview.parsers.clock import DAY, SECOND, describe_clock
+from paddlelogview.parsers.clock import DAY, SECOND
 from paddlelogview.viewing.line_set import LineSet
 from paddlelogview.viewing.order import Order
 from paddlelogview.viewing.pages import END, START, AtPlace, AtPosition, Pager
 from paddlelogview.viewing.rows import Kind, Look, Place
 from paddlelogview.viewing.scrolling import Scroller
 from paddlelogview.viewing.sheet import SheetMaker
-from paddlelogview.viewing.times import parse_time
+from paddlelogview.viewing.times import describe_time, parse_time
+from support import RECORDED, corpus_cases, load, write_logs
 
 CASES = sorted(RECORDED.iterdir()) + corpus_cases("founding/*")
 
@@ -80,7 +80,7 @@ def test_a_line_set_keeps_its_members_as_logs_grow():
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("23:30", "01-11 23:30:00"),
+        ("23:30", "01-11 23:30"),
         ("0:10:05.5", "01-12 00:10:05.5"),
         ("0112 00:20", "01-12 00:20"),
         ("2025-01-11T23:59:59", "01-11 23:59:59"),
@@ -88,4 +88,4 @@ def test_a_line_set_keeps_its_members_as_logs_grow():
 )
 def test_a_time_without_a_date_falls_within_a_run_that_passes_midnight(text, expected):
     span = 11 * DAY - 3600 * SECOND, 11 * DAY + 3600 * SECOND
-    assert describe_clock(parse_time(text, span, span[0]).start).startswith(expected)
+    assert describe_time(parse_time(text, span, span[0])) == expected

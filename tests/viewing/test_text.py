@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -52,7 +54,7 @@ def test_widths():
 def test_wrapped_pieces_fit_and_are_never_empty(text, width):
     cells = Cells(text)
     edges = [*cells.breaks(width), len(text)]
-    for start, end in zip(edges, edges[1:], strict=False):
+    for start, end in pairwise(edges):
         assert start < end or not text
         assert cells.column_of(end) - cells.column_of(start) <= width
 

@@ -165,8 +165,7 @@ class LogArea(QAbstractScrollArea):
         old, self.scroller.page, self.scroller.top = self.page, page, (0, 0)
         if old is not None:
             self.selection.turn_to(old, page)
-        afresh = old is None or (old.sheet.query, old.sheet.origin) != (page.sheet.query, page.sheet.origin)
-        self.grid.fit_gutter(page, afresh)
+        self.grid.fit_gutter(page)
         self._measure()
         if self.following:
             self.scroller.top = self.scroller.lowest_top

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication
 from ...errors import InputError
 from ...index.line_ids import LineIds
 from ...viewing.copying import MOST_LINES, copy_lines, too_much
-from ...viewing.rows import Kind
+from ...viewing.rows import LAST_ID, Kind
 from ..background import Task, Worker
 from ..text import say, tr
 from .area import LogArea
@@ -25,7 +25,7 @@ def selected_lines(area: LogArea, most: int) -> LineIds:
     if area.look.context is not None and first.row in page.rows and last.row in page.rows:
         return np.array([row.place.line_id for row in page.rows if area.selection.within(row)])
     start, end = first.row.place[:2], last.row.last
-    return page.sheet.lines_between(start, min(end, (start[0] + most - 1, 2**62)))
+    return page.sheet.lines_between(start, min(end, (start[0] + most - 1, LAST_ID)))
 
 
 def _part(point: Point, start: int, end: int | None, prefixes: bool) -> str:

@@ -52,12 +52,14 @@ class LogDeck(QWidget):
         self._annotations = Annotations()
         self._hidden_line: int | None = None
         self._time = 0
+        self._prefixes_when_single: bool | None = None
+        """Panes side by side are too narrow for prefixes, so these go for that while."""
         self.results.hide()
         split = QSplitter(Qt.Orientation.Vertical)
         split.setChildrenCollapsible(False)
         split.addWidget(self.panes)
         split.addWidget(self.results)
-        split.setStretchFactor(0, 1)
+        split.setSizes([6200, 3800])
         box = QVBoxLayout(self)
         box.setContentsMargins(0, 0, 0, 0)
         box.setSpacing(0)
@@ -65,8 +67,7 @@ class LogDeck(QWidget):
         box.addWidget(self.notice)
         box.addWidget(split, 1)
         self.panes.pane_made.connect(self._adopt)
-        self.panes.ranks_changed.connect(self._refresh)
-        self.panes.ranks_changed.connect(self.apply_display)
+        self.panes.ranks_changed.connect(self._on_ranks_changed)
         self.panes.moved_by_user.connect(self._on_user_move)
         self.filter_bar.chips.changed.connect(self._on_filters_changed)
         self.filter_bar.follow_button.clicked.connect(self._on_follow_clicked)
@@ -135,6 +136,7 @@ class LogDeck(QWidget):
         look = Look(
             raw=commands.raw.isChecked(),
             prefixes=commands.prefixes.isChecked(),
+            times=bool(self.panes.ranks) and not commands.prefixes.isChecked(),
             fold_repeats=commands.fold_repeats.isChecked(),
             comments=self._comments(),
             pattern=hits.pattern if hits else None,
@@ -200,6 +202,17 @@ class LogDeck(QWidget):
         pane.view.jumped.connect(self._on_jumped)
         pane.view.moved.connect(self._on_moved)
         pane.view.following_changed.connect(self._on_moved)
+
+    def _on_ranks_changed(self) -> None:
+        prefixes = self.commands.prefixes
+        if self.panes.ranks and self._prefixes_when_single is None:
+            self._prefixes_when_single = prefixes.isChecked()
+            prefixes.setChecked(False)
+        elif not self.panes.ranks and self._prefixes_when_single is not None:
+            prefixes.setChecked(self._prefixes_when_single)
+            self._prefixes_when_single = None
+        self._refresh()
+        self.apply_display()
 
     def _on_sheet_changed(self) -> None:
         if self.snapshot is not None:

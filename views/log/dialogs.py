@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -16,7 +17,7 @@ from PySide6.QtWidgets import (
 from ...errors import InputError
 from ...parsers.formats import Level
 from ...snapshot import Snapshot
-from ...viewing.filters import FILTER_KINDS, Filter, FilterKind, check
+from ...viewing.filters import FILTER_KINDS, Filter, FilterKind, checked
 from ..background import Worker
 from ..text import plain_label, say, tr
 
@@ -35,6 +36,8 @@ class _Form(QDialog):
             QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
         )
         buttons.button(QDialogButtonBox.StandardButton.Ok).setProperty("look", "primary")
+        for button in buttons.buttons():
+            button.setIcon(QIcon())
         buttons.accepted.connect(on_ok)
         buttons.rejected.connect(self.reject)
         self.form.addRow(self.error_label)
@@ -128,9 +131,7 @@ class FilterDialog(_Form):
         else:
             text = self.level.currentText() if kind == "level" else text.strip()
             made = Filter(kind, text, self.until.text().strip() if kind == "time" else "")
-        self._worker.submit(
-            lambda _: check(made, snapshot), lambda _: self._hand_over(made), self._show_error
-        )
+        self._worker.submit(lambda _: checked(made, snapshot), self._hand_over, self._show_error)
 
     def _hand_over(self, made: Filter) -> None:
         self.filter_made.emit(made)

@@ -33,6 +33,7 @@ class Layout:
         self.width = 0
         self.first_column = 0
         """How far the text is scrolled sideways."""
+        self._gutter_contents: object = None
         self._digits = 0
         self._origin_columns = 0
         self.set_zoom(0)
@@ -62,10 +63,11 @@ class Layout:
                 font.setLetterSpacing(QFont.SpacingType.AbsoluteSpacing, spare)
         return self._fonts[key]
 
-    def fit_gutter(self, page: Page, afresh: bool) -> None:
-        """Unless `afresh`, it only widens, so that text does not shift while scrolling."""
-        if afresh:
-            self._digits = self._origin_columns = 0
+    def fit_gutter(self, page: Page) -> None:
+        """For the same lines it only widens, so that text does not shift while scrolling."""
+        contents = page.sheet.query, page.sheet.origin, any(row.origin for row in page.rows)
+        if contents != self._gutter_contents:
+            self._gutter_contents, self._digits, self._origin_columns = contents, 0, 0
         if highest := max((row.line_number or 0 for row in page.rows), default=0):
             self._digits = max(self._digits, 3, len(str(highest)))
         widest = max((Cells(origin).width for origin in {row.origin for row in page.rows}), default=0)

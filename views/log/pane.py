@@ -1,6 +1,6 @@
 """One query's lines on screen, kept up to date with the run."""
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QPushButton, QVBoxLayout, QWidget
 
 from ...errors import InputError
@@ -8,12 +8,15 @@ from ...index.selection import Query
 from ...snapshot import Snapshot
 from ...viewing.marks import MarkKeeper, Marks
 from ...viewing.pages import AtPlace
-from ...viewing.rows import Kind
+from ...viewing.rows import LAST_ID, Kind
 from ...viewing.sheet import Sheet, SheetMaker
 from ..background import Worker
 from ..text import say, tr
 from .area import Jump
 from .view import LogView
+
+_LIVE_REST_MS = 100
+"""Lines that pour in are not worth drawing more often."""
 
 
 class Pane(QWidget):
@@ -32,6 +35,9 @@ class Pane(QWidget):
         self._asked = self._answered = 0
         self._waiting_jump: tuple[int, Jump] | None = None
         self._lines_seen = 0
+        self._held_back: Snapshot | None = None
+        self._rest = QTimer(self, singleShot=True, interval=_LIVE_REST_MS)
+        self._rest.timeout.connect(self._catch_up)
         self.new_lines_button = QPushButton(self.view)
         self.new_lines_button.setProperty("look", "primary")
         self.new_lines_button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -60,6 +66,11 @@ class Pane(QWidget):
         is_new = self._maker is None or self._maker.query != query
         if not is_new and snapshot is self._snapshot:
             return
+        if not is_new and snapshot.live and self._rest.isActive():
+            self._held_back = snapshot
+            return
+        self._held_back = None
+        self._rest.start()
         if is_new or self._maker is None:
             self._maker = SheetMaker(query)
         self._snapshot, maker = snapshot, self._maker
@@ -73,6 +84,7 @@ class Pane(QWidget):
 
     def jump(self, jump: Jump) -> None:
         """It is made once the lines that were last asked for are there."""
+        self._catch_up()
         self.view.set_following(False)
         self._waiting_jump = self._asked, jump
         if ready := self._take_jump():
@@ -103,12 +115,17 @@ class Pane(QWidget):
         here = pending[:2] if pending else row.place[:2]
         if not pending and (from_here or not is_current or row.place.kind < Kind.LINE):
             is_gathered = here[1] in sheet.gathering.anchor_of
-            here = (here[0], here[1] - step) if is_gathered else (here[0] - step, step * 2**62)
+            here = (here[0], here[1] - step) if is_gathered else (here[0] - step, step * LAST_ID)
         found = marks.next(sheet, here, step)
         place = found or marks.next(sheet, (-1 if step > 0 else len(sheet.order), 0), step)
         if place is not None:
             view.jump(Jump(AtPlace(place, sheet.snapshot, reveal=True), None, select=True))
         return found is None
+
+    def _catch_up(self) -> None:
+        self._rest.stop()
+        if self._held_back is not None and self._maker is not None:
+            self.show_lines(self._held_back, self._maker.query)
 
     def _take_jump(self) -> Jump | None:
         if self._waiting_jump is None or self._answered < max(1, self._waiting_jump[0]):

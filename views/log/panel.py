@@ -118,6 +118,7 @@ class LogPanel(LogDeck):
         """The user's habits, which hold for every run."""
         return {
             **{name: switch.isChecked() for name, switch in self._switches().items()},
+            "prefixes": self._prefixes_when_single or self.commands.prefixes.isChecked(),
             "zoom": self.zoom,
             "context": self.results.context.value(),
             "history": [list(pattern) for pattern in self.search_box.history],

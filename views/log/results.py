@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
     QHBoxLayout,
     QListWidget,
@@ -66,19 +66,16 @@ class ResultsPane(QWidget):
         body.addWidget(self.counts)
         body.addWidget(self.view)
         body.setStretchFactor(1, 1)
-        body.setSizes([170, 700])
+        body.setSizes([135, 700])
         box = QVBoxLayout(self)
         box.setContentsMargins(0, 0, 0, 0)
         box.setSpacing(0)
         box.addLayout(bar)
         box.addWidget(body, 1)
 
-    def sizeHint(self) -> QSize:
-        return QSize(400, 190)
-
     def set_look(self, look: Look, searcher: Searcher | None) -> None:
         self._look = look, searcher
-        self.view.set_look(replace(look, context=self.context.value()), searcher)
+        self.view.set_look(replace(look, context=self.context.value(), prefixes=False, times=False), searcher)
 
     def show_hits(self, hits: Hits) -> None:
         self._hits = hits

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from ...viewing.pages import Page, same_ids
-from ...viewing.rows import Place, Row
+from ...viewing.rows import LAST_ID, Place, Row
 from ...viewing.sheet import Sheet
 from ...viewing.text import Text
 
@@ -58,7 +58,7 @@ class TextSelection:
 
     def select_all(self, sheet: Sheet) -> None:
         self.anchor = Point(Row(Place(0, -1), Text("")), 0)
-        self.head = Point(Row(Place(len(sheet.order) - 1, 2**62), Text("")), 0)
+        self.head = Point(Row(Place(len(sheet.order) - 1, LAST_ID), Text("")), 0)
 
     def within(self, row: Row) -> tuple[int, int] | None:
         """The selected characters of a row. The end is past its text if its line break is selected."""
@@ -75,8 +75,7 @@ class TextSelection:
         if not same_ids(old.sheet.snapshot, new.sheet.snapshot):
             self.anchor = self.head = None
         anchor, head = _carry(self.anchor, new), _carry(self.head, new)
-        self.head = head or self.head
-        self.anchor = anchor if anchor and head else self.head
+        self.anchor, self.head = (anchor, head) if anchor and head else (None, None)
 
 
 def _carry(point: Point | None, page: Page) -> Point | None:
@@ -87,6 +86,6 @@ def _carry(point: Point | None, page: Page) -> Point | None:
     sheet, (position, line_id, *_) = page.sheet, point.row.place
     if position >= len(sheet.order):
         return None
-    is_edge = not 0 <= line_id < 2**62
+    is_edge = not 0 <= line_id < LAST_ID
     stays = is_edge or sheet.gathering.anchor_of.get(line_id) == position or sheet.order[position] == line_id
     return point if stays else None

@@ -1,8 +1,8 @@
 import pytest
-from log_desk import Desk
-from support import write_logs
 
+from log_desk import Desk
 from paddlelogview.views import background
+from support import write_logs
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 import pytest
-from log_desk import glog, ranks, steps
 from PySide6.QtCore import QPoint
+
+from log_desk import glog, ranks, steps
 
 
 def add(desk, kind, *texts):

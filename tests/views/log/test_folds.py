@@ -1,12 +1,12 @@
 from itertools import groupby
 
 import pytest
-from log_desk import glog, steps
-from support import SHARED, needs_shared
 
+from log_desk import glog, steps
 from paddlelogview.index.selection import Query
 from paddlelogview.viewing.rows import Kind
 from paddlelogview.views import theme
+from support import SHARED, needs_shared
 
 FRAMES = (
     "(unknown)",
@@ -30,11 +30,17 @@ def crash(rank, second=50):
 @pytest.fixture
 def desk(open_logs):
     """Three ranks that crash at once, a line of each in turn."""
-    return open_logs({"job.log": "".join(line for turn in zip(*map(crash, range(3)), strict=True) for line in turn)})
+    return open_logs(
+        {"job.log": "".join(line for turn in zip(*map(crash, range(3)), strict=True) for line in turn)}
+    )
 
 
 def test_interleaved_stacks_are_pulled_apart_grouped_and_demangled(desk):
-    assert [origin for origin, _ in groupby(filter(None, (row.origin for row in desk.rows())))] == ["rank 0", "rank 1", "rank 2"]
+    assert [origin for origin, _ in groupby(filter(None, (row.origin for row in desk.rows())))] == [
+        "rank 0",
+        "rank 1",
+        "rank 2",
+    ]
     groups = [row for row in desk.rows() if row.place.kind == Kind.STACK]
     assert [row.text.plain for row in groups] == ["8 frames, same stack on ranks 0-2"] * 3
     assert sum(row.is_open for row in groups) == 1
@@ -56,7 +62,9 @@ def test_one_key_shows_the_raw_lines_and_keeps_the_current_one(desk):
     desk.click("MemoryBlock::Split")
     line = desk.view.selection.current.line_number
     desk.press("R")
-    assert [row.text.plain for row in desk.view.page.rows] == (desk.folder / "job.log").read_text().splitlines()
+    assert [row.text.plain for row in desk.view.page.rows] == (
+        desk.folder / "job.log"
+    ).read_text().splitlines()
     assert desk.view.selection.current.line_number == line
     assert FRAMES[1] in desk.current
 
@@ -92,7 +100,9 @@ def test_copying_a_fold_gives_its_lines_pulled_apart(desk):
 def test_a_filter_leaves_only_its_frames_of_a_stack(desk):
     desk.press("F")
     desk.answer("AssignKernel")
-    assert [(row.origin, "AssignKernel" in row.text.plain) for row in desk.rows()] == [(f"rank {n}", True) for n in range(3)]
+    assert [(row.origin, "AssignKernel" in row.text.plain) for row in desk.rows()] == [
+        (f"rank {n}", True) for n in range(3)
+    ]
 
 
 def test_a_frame_links_to_its_note(desk, qtbot):
@@ -102,7 +112,7 @@ def test_a_frame_links_to_its_note(desk, qtbot):
 
 
 def test_the_first_failure_is_marked_and_python_is_highlighted(open_logs):
-    traceback = 'Traceback (most recent call last):\n  File "/w/train.py", line 9, in step\n    raise ValueError("███")\n'
+    traceback = 'Traceback (most recent call last):\n  File "train.py", line 9, in step\n    check("███")\n'
     desk = open_logs({"workerlog.0": steps(3) + traceback + "ValueError: bad shape\n"})
     assert [row.text.plain for row in desk.rows() if row.is_failure] == ["ValueError: bad shape"]
     assert theme.colours().error_fill in desk.colours_in("bad shape")
@@ -116,7 +126,10 @@ def test_the_first_failure_is_marked_and_python_is_highlighted(open_logs):
     [
         ("dali-segv-4-ranks", ["PyInit_backend_impl", "same stack on ranks 0-3"]),
         ("fleet-mpi-rpc-abort", ["distributed_lookup_table", "same stack on ranks"]),
-        ("maskrcnn-allocator-segv", ["MemoryBlock::Split", "Tensor::mutable_data", "GenerateProposalLabelsKernel"]),
+        (
+            "maskrcnn-allocator-segv",
+            ["MemoryBlock::Split", "Tensor::mutable_data", "GenerateProposalLabelsKernel"],
+        ),
         ("npu-dataloader-hang", ["MultiDeviceFeedReader"]),
         ("run-check-segv", ["Error Message Summary"]),
     ],

@@ -2,7 +2,6 @@ import threading
 from dataclasses import replace
 
 from log_desk import glog, steps
-
 from paddlelogview import run
 
 
@@ -90,3 +89,11 @@ def test_scrolling_down_to_the_end_of_a_live_run_follows_again(open_logs):
     assert not desk.panel.following
     desk.wheel(-2)
     assert desk.panel.following
+
+
+def test_the_last_of_a_burst_of_snapshots_is_shown(open_logs):
+    desk = open_logs({"train.log": ""})
+    for number in range(1, 6):
+        (desk.folder / "train.log").write_text(steps(number))
+        desk.panel.show_snapshot(replace(desk.run.load(), live=True))
+    desk.wait(lambda: len(desk.rows()) == 5)

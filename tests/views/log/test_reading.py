@@ -1,11 +1,11 @@
 import json
 
 import pytest
-from log_desk import LEFT, NONE, glog, ranks, steps
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit
 
+from log_desk import LEFT, NONE, glog, ranks, steps
 from paddlelogview.annotations.model import Annotation, Annotations
 from paddlelogview.index.selection import Query
 from paddlelogview.views import theme

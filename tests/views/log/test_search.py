@@ -1,5 +1,4 @@
 from log_desk import glog, ranks, steps
-
 from paddlelogview.index.selection import Query
 from paddlelogview.views import theme
 

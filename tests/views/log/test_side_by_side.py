@@ -1,5 +1,6 @@
-from log_desk import ranks, steps
 from PySide6.QtWidgets import QComboBox, QToolButton
+
+from log_desk import ranks, steps
 
 
 def side_by_side(open_logs):
@@ -57,3 +58,12 @@ def test_a_stuck_rank_stays_at_its_last_lines(open_logs):
     desk.panel.show_side_by_side([0, 1])
     desk.go_to("workerlog.0", 400)
     assert desk.messages_shown(desk.views[1])[-1] == "rank1 step 99"
+
+
+def test_narrow_panes_give_the_time_in_place_of_the_prefix(open_logs):
+    desk = side_by_side(open_logs)
+    assert (desk.rows()[-1].origin, desk.rows()[-1].text.plain) == ("10:09:59", "rank0 step 599")
+    assert desk.panel.save_state()["prefixes"]
+    desk.panel.show_side_by_side([])
+    desk.settle()
+    assert desk.rows()[-1].text.plain.startswith("I0314")
