@@ -1,8 +1,7 @@
 """Notes and logs for the tests of notes."""
 
-from support import load, write_logs
-
 from paddlelogview.options import Options
+from support import load, write_logs
 
 STEP = "[2025/05/05 08:01:00] ppocr INFO: epoch: [1/20], global_step: 30, loss: 1.204000\n"
 

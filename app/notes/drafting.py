@@ -84,8 +84,8 @@ def _starting_point(diagnosis: Diagnosis, selected: Selected) -> tuple[Incident 
         incident = diagnosis.first_incident or next(others, None)
     if incident is None:
         return None, (), line
-    if frames := _selected_frames(incident, selected):
-        return incident, frames, ""
+    if chosen := _selected_frames(incident, selected):
+        return incident, chosen, ""
     said = line if line and len(selected) == 1 else printed_summary(incident)
     frames = () if message_pieces(said) else telling_frames(incident)
     return incident, frames, "" if frames else said
@@ -106,6 +106,9 @@ def draft_note(
     redact: Callable[[str], str],
 ) -> Draft:
     incident, frames, said = _starting_point(diagnosis, selected)
+    if not incident and not said and (failure := diagnosis.verdict.first_failure):
+        printed = (line for each in excerpts if each.file == failure.file for line in each.lines)
+        said = next((line.message for line in printed if line.number == failure.line), failure.summary)
     signal = incident.signal if incident else None
     if incident and frames:
         patterns = (f"    {_quoted(_frame_pattern(frame))}," for frame in frames)

@@ -135,16 +135,19 @@ class Stage:
         if incident is first:
             return Bearing.FIRST_FAILURE
         if incident.role == "fine":
-            # A launcher's traceback is no failure of a rank, but it tells of one.
-            tells = self.failure_is_assumed or (
-                incident.identity.label == "launcher" and self.verdict.outcome != "ok"
-            )
-            return Bearing.UNATTRIBUTED if tells else Bearing.OUTLIVED
+            return Bearing.UNATTRIBUTED if self._tells_of_failure(incident) else Bearing.OUTLIVED
         if first and incident.role == first.role and incident.summary == first.summary:
             return Bearing.FIRST_FAILURE
         if incident.role != "cause":
             return Bearing.CONSEQUENCE
         return Bearing.FIRST_FAILURE if self._is_suspect(incident.identity) else Bearing.OTHER_CAUSE
+
+    def _tells_of_failure(self, incident: Incident) -> bool:
+        """Though no rank died of it: a launcher's traceback, or an example that no step follows."""
+        if self.failure_is_assumed:
+            later = (line for each in self.excerpts for line in each.lines if line.number > incident.line)
+            return not any(map(read_progress, later))
+        return incident.identity.label == "launcher" and self.verdict.outcome != "ok"
 
     def _is_suspect(self, identity: Identity) -> bool:
         failure = self.verdict.first_failure

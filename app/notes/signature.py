@@ -8,7 +8,7 @@ from .patterns import bare_symbol, normalise
 
 _MOST_FRAMES, _MOST_WORDS, _FEWEST_LETTERS = 3, 12, 5
 _SIGNAL_SUMMARY = re.compile(r"is detected by the operating system|received by PID")
-# Paths, addresses, numbers, settings and quoted text (but for a name) change from run to run, and may be private.
+# Paths, numbers, settings and quoted text (but for a name) change from run to run, and may be private.
 _PECULIAR = re.compile(r"""(?<!\S)(?:'(?![A-Za-z_.:]+')[^']*'|"[^"]*"|\S*[\d/\\=@])\S*""")
 
 

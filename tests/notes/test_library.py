@@ -3,14 +3,14 @@ import os
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from note_samples import note
-from support import write_logs
 
+from note_samples import note
 from paddlelogview.folders import config_folder
 from paddlelogview.notes import library
 from paddlelogview.notes.library import NoteLibrary, own_folder, shipped_notes
 from paddlelogview.notes.reading import NoteError, parse_note
 from paddlelogview.notes.rendering import render_markdown
+from support import write_logs
 
 
 def test_notes_come_from_the_flag_the_environment_the_setting_and_the_config_folder(tmp_path, monkeypatch):

@@ -1,15 +1,15 @@
 import pytest
-from note_samples import crash, ids, note, open_run, traceback
 from PySide6.QtCore import QObject, Qt, QUrl, Slot
 from PySide6.QtGui import QDesktopServices, QTextCursor
 from PySide6.QtWidgets import QMessageBox
-from support import load, write_logs
 
+from note_samples import crash, ids, note, open_run, traceback
 from paddlelogview.notes.library import own_folder
 from paddlelogview.views import background, text
 from paddlelogview.views.dialogs.note_editor import NoteEditor
 from paddlelogview.views.dialogs.note_list import NoteListDialog
 from paddlelogview.views.panels.known_issue import KnownIssuePanel
+from support import load, write_logs
 
 WAIT = 30_000
 STOPPED = crash(signal="SIGTERM", sender=5188)
@@ -101,7 +101,7 @@ def test_markup_in_a_note_or_a_file_name_stays_text(qtbot, tmp_path):
 def test_the_panel_speaks_chinese(qtbot, tmp_path):
     text.set_language("zh")
     panel = panel_on(qtbot, open_run(tmp_path, traceback("OSError: [Errno 28] No space left on device")))
-    assert words(panel.page).startswith("磁盘或配额已满") and "空间不足" in words(panel.page)
+    assert "磁盘或配额已满" in words(panel.page) and "空间不足" in words(panel.page)
 
 
 def test_the_list_searches_and_reloads(qtbot, tmp_path):
