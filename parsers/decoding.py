@@ -13,6 +13,7 @@ _GB_CHARACTER = re.compile(rb"[\x81-\xfe](?:[0-9][\x81-\xfe][0-9]|[\x40-\xfe])")
 _GB_EVERYDAY = re.compile(rb"[\xa1-\xa9][\x80-\xfe]|[\xb0-\xd7][\xa1-\xfe]|.[0-9].[0-9]", re.DOTALL)
 """Symbols and the 3,755 commonest characters. No Chinese character in UTF-8 begins like one of them."""
 _UTF8_CUT_AT_START = re.compile(rb"[\x80-\xbf]{2}[\x00-\x7f]*")
+_TWO_CHARACTERS = re.compile(rb"[\x80-\xff]{4}")
 _EVIDENCE_BYTES = 4096
 
 
@@ -41,7 +42,7 @@ def is_gb18030(raw: bytes, likely: bool = False) -> bool:
         text = raw.decode()
     except UnicodeDecodeError:
         return _reads_as_gb18030(raw)
-    if not likely or not "\xff" < max(text) < "\u0800":
+    if not likely or not "\xff" < max(text) < "\u0800" or not _TWO_CHARACTERS.search(raw):
         return False
     return all(map(_GB_EVERYDAY.fullmatch, _GB_CHARACTER.findall(raw[:_EVIDENCE_BYTES])))
 

@@ -52,9 +52,18 @@ def guess_layout(head: bytes, tail: bytes = b"", encoding: str | None = None) ->
     else:
         wide = encoding.startswith("utf-16")
     layout = Layout(encoding, wide)
-    text = b"".join(Transcoder(layout).feed(end) for end in (head, tail))
-    gb18030 = encoding is None and not text.isascii() and any(map(is_gb18030, text.splitlines()))
-    return layout._replace(gb18030=gb18030, bare_cr=_ends_lines_with_cr(text))
+    head, tail = (Transcoder(layout).feed(end) for end in (head, tail))
+    # The tail may begin in the middle of a character.
+    gb18030 = encoding is None and (_has_gb18030(head) or _has_gb18030(tail.partition(b"\n")[2]))
+    return layout._replace(gb18030=gb18030, bare_cr=_ends_lines_with_cr(head + tail))
+
+
+def _has_gb18030(text: bytes) -> bool:
+    try:
+        codecs.utf_8_decode(text, "strict", False)
+    except UnicodeDecodeError:
+        return any(map(is_gb18030, text.splitlines()))
+    return False
 
 
 def _ends_lines_with_cr(text: bytes) -> bool:

@@ -93,8 +93,8 @@ def test_other_encodings_are_copied_as_utf8_outside_the_logs_folder(logs, find, 
 
 def test_the_rest_of_a_file_settles_words_that_are_valid_in_both_encodings(logs, find):
     assert content(
-        find(write_logs(logs, {"a.log": "开始\n状态: 1\n".encode("gb18030") + "é\n".encode()}))
-    ).decode() == ("开始\n状态: 1\né\n")
+        find(write_logs(logs, {"a.log": "开始\n状态: 1\n".encode("gb18030") + "é μs\n".encode()}))
+    ).decode() == ("开始\n状态: 1\né μs\n")
 
 
 def test_a_copy_grows_with_its_log_and_survives_rotation(logs, find):
