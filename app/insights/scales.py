@@ -46,7 +46,9 @@ class Scale(NamedTuple):
     def ticks(self, most: float) -> list[tuple[float, str]]:
         span = self.high - self.low
         step = round_step(span / most)
-        numbers = range(math.ceil(self.low / step), math.floor(self.high / step) + 1)
+        numbers = range(
+            math.ceil((self.low - span / 20) / step), math.floor((self.high + span / 20) / step) + 1
+        )
         if len(numbers) < 2:
             return [(0, f"{self.low:.3g}"), (1, f"{self.high:.3g}")]
         digits = 6 if max(abs(numbers[0]), abs(numbers[-1])) < 1e5 else 11

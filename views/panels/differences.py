@@ -3,12 +3,11 @@
 from ...insights.differences import Differences, differences_in, suspect
 from ...insights.messages import MessageCounter
 from ...insights.scanning import GLIMPSE, is_large
-from ...ranges import describe_ranges
 from ...snapshot import Snapshot
 from ..background import Task
 from ..text import plain_label, say, tr
 from .insight import InsightPanel, Job
-from .outline import Outline, Row, message_row, sample_row, section
+from .outline import Outline, Row, message_row, name_ranks, sample_row, section
 
 
 class DifferencesPanel(InsightPanel):
@@ -53,10 +52,8 @@ class DifferencesPanel(InsightPanel):
 
     def _draw(self, result: Differences) -> None:
         self.say_instead(say(result.reason or ""))
-        others = describe_ranges(result.compared_with)
-        self.title.setText(
-            "" if result.reason else tr("Rank {rank} against {others}", rank=result.rank, others=others)
-        )
+        title = tr("Rank {rank} against {others}", rank=result.rank, others=name_ranks(result.compared_with))
+        self.title.setText("" if result.reason else title)
         rows = [
             section(
                 tr("Only it printed"), [message_row(each._replace(ranks=())) for each in result.only_here]

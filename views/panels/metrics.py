@@ -13,7 +13,6 @@ from ...insights.differences import suspect
 from ...insights.fields import Kind
 from ...insights.metrics import MetricName, MetricReader, NameFinder
 from ...insights.scanning import GLIMPSE, is_large
-from ...ranges import describe_ranges
 from ...snapshot import Snapshot
 from .. import theme
 from ..background import Task
@@ -21,13 +20,13 @@ from ..text import plain_label, plain_menu_text, plain_tooltip, say, tr
 from ..widgets import button
 from .insight import InsightPanel, Job
 from .legend import Key, Legend
+from .outline import name_ranks
 
 if TYPE_CHECKING:
     from .metrics_plot import MetricPlot
 
 _TWO_CHARTS_FROM = 900
 _WHOLE_BUDGET = 4 << 30
-_LONGEST_RANGES = 18
 
 
 class _Shown(NamedTuple):
@@ -165,11 +164,7 @@ class MetricView(InsightPanel):
         keys = []
         for emphasis in reversed(EMPHASES):
             if ranks := chart.ranks.get(emphasis):
-                listed = describe_ranges(ranks)
-                text = (
-                    tr("rank {rank}", rank=listed) if len(ranks) == 1 else tr("ranks {ranks}", ranks=listed)
-                )
-                text = text if len(listed) <= _LONGEST_RANGES else tr("{count} ranks", count=len(ranks))
+                text = name_ranks(ranks)
                 text = tr("{ranks}, slow", ranks=text) if emphasis == "slow" else text
                 keys.append(Key(text, emphasis_colour(emphasis, len(chart.metric.series) == 1)))
         keys += [Key("NaN", theme.colours().error, "cause")] * bool(len(chart.broken))

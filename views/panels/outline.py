@@ -24,7 +24,7 @@ from ..text import plain_tooltip, tr
 Look = Literal["heading", "log", "alarm", "muted"]
 _Index = QModelIndex | QPersistentModelIndex
 _PADDING, _ICON, _GAP = 3, 12, 16
-_ONE_LINE_FROM, _MOST_LINES = 560, 3
+_ONE_LINE_FROM, _MOST_LINES, _LONGEST_RANGES = 560, 3, 18
 _FLAGS = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
 
 
@@ -39,11 +39,16 @@ class Row(NamedTuple):
     role: Role | None = None
 
 
+def name_ranks(ranks: Sequence[int]) -> str:
+    listed = describe_ranges(ranks)
+    if len(listed) > _LONGEST_RANGES:
+        return tr("{count} ranks", count=len(ranks))
+    return tr("rank {rank}", rank=listed) if len(ranks) == 1 else tr("ranks {ranks}", ranks=listed)
+
+
 def message_row(message: Message, links: bool = True) -> Row:
-    ranks = describe_ranges(message.ranks)
-    who = tr("rank {rank}", rank=ranks) if len(message.ranks) == 1 else tr("ranks {ranks}", ranks=ranks)
     times = tr("{count} times", count=message.count_of_lines) if message.count_of_lines > 1 else ""
-    detail = " · ".join(filter(None, (who if ranks else "", times)))
+    detail = " · ".join(filter(None, (name_ranks(message.ranks) if message.ranks else "", times)))
     return Row(
         message.example, detail, "alarm" if message.is_alarming else "log", message.line_id if links else None
     )
