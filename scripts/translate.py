@@ -8,6 +8,7 @@ import json
 import subprocess
 import sys
 import tempfile
+import tomllib
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -28,6 +29,8 @@ def find_templates() -> dict[str, str]:
             match node:
                 case ast.Call(ast.Name("tr" | "Phrase"), [ast.Constant(str(template)), *_]):
                     templates.setdefault(template, path.relative_to(ROOT).as_posix())
+    for noise in tomllib.loads((ROOT / "resources" / "noise.toml").read_text(encoding="utf-8"))["noise"]:
+        templates.setdefault(noise["name"], "resources/noise.toml")  # a fold is labelled with it
     return templates
 
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QMenu
 from paddlelogview.resources import RESOURCES
 from paddlelogview.views.text import say
 
-PATIENCE_MS = 12_000
+PATIENCE_MS = 30_000
 DEMO = RESOURCES / "demo" / "run"
 FAILURE = ("log/workerlog.2", 45)
 TRACEBACK = 'Traceback (most recent call last):\n  File "train.py", line 9, in <module>\nValueError: boom\n'

@@ -106,7 +106,7 @@ class Workspace(QSplitter):
             "left": [300, 190 if roomy else 140],
             "upper": [230 if roomy else 200, 400],
             "plots": [1000, 1000],
-            "reasons": [800, 1200],
+            "reasons": [950, 1050],
         }
         for name, splitter in self._splitters.items():
             splitter.setSizes(sizes[name])

@@ -28,7 +28,6 @@ def launched(folder, trigger):
     environment = {
         "PATH": os.environ["PATH"],
         "HOME": str(folder.parent),
-        "CUDA_VISIBLE_DEVICES": "",
         "GLOO_SOCKET_IFNAME": "lo" if sys.platform == "linux" else "lo0",
         "OMP_NUM_THREADS": "1",
     }

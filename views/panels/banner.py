@@ -53,17 +53,14 @@ class Banner(QFrame):
         theme.changed.connect(self._colour)
 
     def _lay_out(self) -> None:
-        top = QHBoxLayout()
+        self._top = top = QHBoxLayout()
         top.setSpacing(6)
         top.addWidget(self.headline, 1)
         top.addWidget(self.go_button, 0, Qt.AlignmentFlag.AlignTop)
         top.addWidget(self.copy_button, 0, Qt.AlignmentFlag.AlignTop)
-        bottom = QHBoxLayout()
+        self._bottom = bottom = QHBoxLayout()
         bottom.setSpacing(6)
         bottom.addWidget(self.explanation, 1)
-        bottom.addStretch()
-        for widget in (self.moment, self.trouble, self.confidence):
-            bottom.addWidget(widget, 0, Qt.AlignmentFlag.AlignVCenter)
         grid = QGridLayout(self)
         grid.setContentsMargins(12, 7, 12, 6)
         grid.setHorizontalSpacing(8)
@@ -92,6 +89,11 @@ class Banner(QFrame):
         summary = say(failure.summary).strip() if failure else ""
         self.summary.show_text(summary[:_LONGEST_SUMMARY] + "…" * (len(summary) > _LONGEST_SUMMARY))
         self.explanation.show_text(say(verdict.explanation))
+        # The chips get no row to themselves.
+        row = self._bottom if verdict.explanation else self._top
+        for place, chip in enumerate((self.moment, self.trouble, self.confidence), 1):
+            if row.indexOf(chip) < 0:
+                row.insertWidget(place, chip, 0, Qt.AlignmentFlag.AlignVCenter)
         _fill(self.moment, _moment(verdict))
         _fill(self.trouble, *_trouble(verdict))
         _fill(self.confidence, *(_confidence(verdict) if failure and not annotations.cause else ("", "")))

@@ -25,7 +25,6 @@ class _Arranged:
     roster: Roster
     hosts: list[tuple[str | None, list[Entry]]]
     by_role: dict[Role, frozenset[int | None]]
-    any_inferred: bool
 
 
 def _arrange(snapshot: Snapshot) -> _Arranged:
@@ -33,9 +32,7 @@ def _arrange(snapshot: Snapshot) -> _Arranged:
     by_role = {
         role: frozenset(entry.rank for entry in roster.ranks if entry.role == role) for role in theme.ROLES
     }
-    tops = (*roster.ranks, *roster.others)
-    any_inferred = any(entry.inferred for top in tops for entry in (top, *top.children))
-    return _Arranged(roster, group_by_host(roster.ranks), by_role, any_inferred)
+    return _Arranged(roster, group_by_host(roster.ranks), by_role)
 
 
 class RanksPanel(QFrame):
@@ -52,12 +49,13 @@ class RanksPanel(QFrame):
         self._pause.timeout.connect(self._refresh)
         self.tree, self.grid = RanksTree(), RanksGrid()
         self.tree.chosen.connect(self.choose)
+        self.tree.itemExpanded.connect(self._show_footnote)
         self.grid.chosen.connect(self._choose_ranks)
         self.legend: dict[Role, QPushButton] = {role: self._legend_button(role) for role in theme.ROLES}
         self._legend_box = QGridLayout()
         self._legend_box.setContentsMargins(4, 0, 4, 0)
         self._legend_box.setSpacing(0)
-        self._footnote = plain_label(tr("* inferred, not stated in the logs"), wrap=True, style="muted")
+        self._footnote = plain_label(tr("* inferred, not stated"), wrap=True, style="muted")
         self._footnote.setContentsMargins(10, 2, 6, 6)
         splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         splitter.addWidget(self.grid)
@@ -96,6 +94,7 @@ class RanksPanel(QFrame):
             shown = frozenset[int | None]().union(*listed)
             ranks = tuple(entry for entry in ranks if entry.rank in shown)
         self.tree.show_entries([roster.everyone, *ranks, *roster.others], query)
+        self._show_footnote()
 
     def choose(self, query: Query) -> None:
         self.show_query(query)
@@ -131,9 +130,11 @@ class RanksPanel(QFrame):
         self.grid.setVisible(len(self.ranks) > GRID_PAST)
         if len(self.ranks) > GRID_PAST:
             self.grid.show_hosts(arranged.hosts)
-        self._footnote.setVisible(arranged.any_inferred)
         self._show_legend()
         self.show_query(self.query)
+
+    def _show_footnote(self) -> None:
+        self._footnote.setVisible(any(entry.inferred for _, entry in self.tree.rows()))
 
     def _legend_button(self, role: Role) -> QPushButton:
         made = button("", lambda: self._choose_ranks(self._ranks_in(role)), "legend", tr("Show these ranks"))

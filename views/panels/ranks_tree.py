@@ -58,7 +58,15 @@ class RanksTree(QTreeWidget):
         self._query = query
         with QSignalBlocker(self):
             self._fill(self.invisibleRootItem(), entries)
+            self._open_lone_entry()
             self._select()
+
+    def _open_lone_entry(self) -> None:
+        """With one process, its threads are all there is to choose from."""
+        item = self.topLevelItem(1)
+        if self.topLevelItemCount() == 2 and item is not None and not item.childCount():
+            self._on_expanded(item)
+            item.setExpanded(True)
 
     def rows(self, parent: QTreeWidgetItem | None = None) -> Iterator[tuple[QTreeWidgetItem, Entry]]:
         parent = parent or self.invisibleRootItem()

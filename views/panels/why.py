@@ -2,7 +2,7 @@
 
 from html import escape
 
-from PySide6.QtCore import QUrl, Signal
+from PySide6.QtCore import QSizeF, QUrl, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QTextBrowser
 
@@ -26,6 +26,7 @@ class WhyPanel(QTextBrowser):
         self.anchorClicked.connect(self._follow)
         self._snapshot: Snapshot | None = None
         self._html = ""
+        self.document().documentLayout().documentSizeChanged.connect(self._take_no_more_room)
         theme.changed.connect(self._render)
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
@@ -36,6 +37,9 @@ class WhyPanel(QTextBrowser):
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self._render()
+
+    def _take_no_more_room(self, size: QSizeF) -> None:
+        self.setMaximumHeight(max(self.minimumSizeHint().height(), int(size.height()) + 2))
 
     def _render(self) -> None:
         if self._snapshot is None:
