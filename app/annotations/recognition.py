@@ -105,14 +105,14 @@ class Recogniser:
             state is _State.SAME and witness.end.clock
             for state, witness in zip(states, record.witnesses, strict=True)
         )
-        if (
-            set(states) == {_State.SAME}
-            or (is_proved and (at_home or _State.DIVERGES not in states))
-            or (at_home and set(states) == {_State.SAME, _State.ABSENT})
+        if set(states) == {_State.SAME} or (
+            set(states) == {_State.SAME, _State.ABSENT} and (at_home or is_proved)
         ):
             return Kinship.SAME_RUN
+        # A new run with fewer ranks overwrites some logs and leaves the others, so those prove little.
+        is_successor = at_home or (is_proved and _State.DIVERGES not in states)
         # One folder may hold several runs, and the annotated one may be there still.
-        return Kinship.SAME_PLACE if at_home and not _is_intact(record) else Kinship.NONE
+        return Kinship.SAME_PLACE if is_successor and not _is_intact(record) else Kinship.NONE
 
     def locate(self, record: Record, anchor: Anchor) -> tuple[Log, int] | None:
         log = next((self._find(each)[1] for each in record.witnesses if each.end.file == anchor.file), None)

@@ -44,7 +44,8 @@ def fold_title(segment: FrameRun) -> str:
 
 def remark_title(remark: Remark, report: Report) -> str:
     title = _KINDS[remark.kind]
-    return title if report.verdict.attempts == 1 or remark.gone else f"{title} (attempt {remark.attempt})"
+    is_of_an_attempt = report.verdict.attempts > 1 and (remark.file is None or remark.kind == "cause")
+    return title if remark.gone or not is_of_an_attempt else f"{title} (attempt {remark.attempt})"
 
 
 def remark_fate(remark: Remark) -> str:

@@ -65,7 +65,7 @@ def test_an_unfinished_line_keeps_its_annotation_as_it_grows(tmp_path):
 def test_one_whose_line_is_gone_is_kept_and_says_so(run, change):
     change(run / "workerlog.0")
     summary, comment = annotations_of(run).items
-    assert (summary.gone, comment.gone, comment.line_id, comment.text) == (False, True, None, "here")
+    assert (summary.text, comment.gone, comment.line_id, comment.text) == ("mine", True, None, "here")
     assert "step: 9," in comment.quote
 
 
@@ -109,3 +109,10 @@ def test_a_snapshot_from_a_cluster_has_them_if_this_machine_sees_the_logs(run):
     assert [(each.place, each.gone) for each in AnnotationStore().read(snapshot).items] == INTACT
     write_run(run, minute=5)
     assert not AnnotationStore().read(snapshot).items
+
+
+def test_a_new_run_with_fewer_ranks_is_not_overruled_but_the_old_logs_keep_their_comments(run):
+    annotate(run, "cause", rank=2)
+    write_logs(run, {"workerlog.1": BANNER + steps(0, 40, minute=5)})
+    assert annotations_of(run).cause is None
+    assert places(run) == [("workerlog.0:12", False), ("", True), ("rank 2", True)]

@@ -19,7 +19,7 @@ from paddlelogview.report.model import LogLine, Passage
 from paddlelogview.report.redaction import redact_verdict
 from paddlelogview.report.text import render_text
 from paddlelogview.verdict import Evidence
-from report_samples import BANNER, annotate, report_of, steps, traceback, write_run
+from report_samples import annotate, report_of, steps, traceback, write_run
 from support import RECORDED, corpus_cases, load, needs_shared, run_command, write_logs
 
 RENDERERS = (render_html, render_markdown, render_json)
@@ -125,7 +125,7 @@ def test_annotations_and_the_users_cause_are_in_every_format(tmp_path, render):
     annotate(run, "cause", "the reader", "workerlog.2", 9)
     annotate(run, "comment", "was here", "workerlog.0", 20)
     annotate(run, "summary", "in short")
-    (run / "workerlog.0").write_text(BANNER)
+    (run / "workerlog.0").unlink()
     page = render(report_of(run))
     for text in (
         "Rank 2 is the real cause (marked by the user)",
