@@ -10,6 +10,7 @@ from .paste_signs import (
     CTIME,
     ESCAPED,
     FENCE,
+    INDENTED_IN_LOGS,
     MARGIN,
     begins_with_landmark,
     display_width,
@@ -25,7 +26,6 @@ _INLINE_FENCE = re.compile(r"(?:^| )```[a-z]{0,10}(?= |$)")
 _NUMBERED_FRAME = re.compile(r"(?P<title>[^#]{0,120})#(?P<number>\d{1,6}) (?:\((?:closed|merged)\) )?")
 _NO_TITLE = re.compile(r"^(?:from|at) /|0x[0-9a-f]{4}|^frame $")
 _LAMBDA_NUMBER = re.compile(r"#(\d{1,6})\}")
-_INDENTED_IN_LOGS = ("File ", "@")
 
 
 def repair_paste(data: bytes) -> bytes:
@@ -59,7 +59,7 @@ def _without_margins(lines: Sequence[str]) -> Iterator[str]:
         if margin and _margin_kind(margin) in marked:
             line = line[margin.end() :]
         text = line.lstrip(" ")
-        is_flush_in_logs = begins_with_landmark(text) and not text.startswith(_INDENTED_IN_LOGS)
+        is_flush_in_logs = begins_with_landmark(text) and not text.startswith(INDENTED_IN_LOGS)
         if is_flush_in_logs or text.startswith("(gdb) "):
             indent = len(line) - len(text)
         yield line[min(indent, len(line) - len(text)) :]
@@ -90,7 +90,8 @@ def _unwrap(lines: list[str]) -> list[str]:
 def _is_line_start(line: str, previous: str) -> bool:
     """The line before may have been just as wide as the terminal, unless it is all prefix."""
     head = HEAD.match(previous)
-    return not (head and head.end() and head.end() >= len(previous.rstrip())) or line[0] in "[IWEF"
+    is_all_prefix = head is not None and head.end() >= len(previous.rstrip())
+    return not (is_all_prefix and line.lstrip().startswith(INDENTED_IN_LOGS))
 
 
 def _without_titles(lines: Iterable[str]) -> Iterator[str]:

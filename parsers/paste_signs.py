@@ -23,6 +23,7 @@ ESCAPED = re.compile(
     r"File &(?:quot|#34|#x22);|&lt;(?:module|std(?:out|err))&gt;|try &(?:quot|#34|#x22);date|operator &lt; "
     r"|(?:instance of|Error:) &(?:#0?39|#x27|apos);"
 )
+INDENTED_IN_LOGS = ("File ", "@")
 BREAK_TAG = re.compile(r"<br ?/?>")
 
 _LANDMARK = re.compile(
@@ -45,6 +46,7 @@ _NEVER_WRITTEN = re.compile(
 )
 _NEVER_WRITTEN_WORDS = ("Aborted at", "Traceback", "Summary:", "“")
 _TITLED_FRAME = re.compile(r"^ *([^#\n]{1,120}[^#:|\]]) #\d (?:\(closed\) )?0x[0-9a-f]{8,16} in ")
+_LABEL_OR_NOTHING = re.compile(r" *(?:\d{1,5}: +)?")
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
 _NARROWEST_TERMINAL = 40
 
@@ -70,7 +72,8 @@ def looks_pasted(sample: bytes) -> bool:
 
 
 def begins_with_landmark(line: str) -> bool:
-    return _LANDMARK.match(line.lstrip()) is not None
+    label = _LABEL_OR_NOTHING.match(line)
+    return _LANDMARK.match(line, label.end() if label else 0) is not None
 
 
 def has_break_tags(text: str) -> bool:
@@ -129,7 +132,7 @@ def _has_margin(lines: Sequence[str], marks: _Marks) -> bool:
             continue
         before = line[: found[0].start()]
         margin = MARGIN.match(line)
-        if margin and not before[margin.end() :].strip():
+        if margin and _LABEL_OR_NOTHING.fullmatch(before, margin.end()):
             shifted += 1
         elif found[0].lastgroup in ("file", "frame") and not line.lstrip().startswith("#"):
             continue
@@ -167,6 +170,8 @@ def wrap_width(lines: Sequence[str]) -> int | None:
     wordings, continued, ended = set(), 0, 0
     for line, following in pairwise(lines):
         if display_width(line) == width and begins_with_landmark(line):
+            if following.lstrip().startswith(INDENTED_IN_LOGS):
+                continue  # It may be the message of a line that is all prefix.
             if begins_with_landmark(following) or not following:
                 ended += 1
             else:

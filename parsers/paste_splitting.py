@@ -41,7 +41,7 @@ PYTHON_FRAME = r"File \"[^\"]{1,500}\", line \d+"
 
 _WHOLE_LINES = (
     r"(?P<side>[-=]{5,200}) {1,2}[A-Za-z][A-Za-z ]{2,40} (?P=side)",
-    r"-{10,200}|={10,200}|\*{10,200}",
+    r"-{10,200}|={10,200}",
     r"During handling of the above exception, another exception occurred:",
     r"The above exception was the direct cause of the following exception:",
     r"Exception in thread [^:]{1,80}:|Process [\w-]{1,40}-\d+(?::\d+)?:|--- Logging error ---",

@@ -45,6 +45,11 @@ def is_confidently_wrong(case, verdict):
     return verdict.confidence == "high" and not right and gist(verdict) != gist(clean_verdict(case))
 
 
+def test_runs_of_nuls_keep_the_verdict(tmp_path):
+    for case in OWN_CASES:
+        assert gist(damaged_verdict(case, tmp_path / case.name, SAVED["nul-runs"])) == gist(clean_verdict(case))
+
+
 @settings(max_examples=25)
 @given(st.sampled_from(OWN_CASES), st.sampled_from(sorted(SAVED)))
 def test_the_way_a_run_was_saved_keeps_its_verdict(tmp_path_factory, case, way):
