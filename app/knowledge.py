@@ -126,7 +126,13 @@ def _read_document(path: Path) -> dict[str, Any]:
 
 
 def _tidy_keys(table: Mapping[str, Any]) -> dict[str, Any]:
-    return {key.strip().lower(): value for key, value in table.items()}
+    """`[[Signature]]` and `[[signature]]` make one list."""
+    tidy: dict[str, Any] = {}
+    for key, value in table.items():
+        earlier = tidy.get(key.strip().lower())
+        both_lists = isinstance(earlier, list) and isinstance(value, list)
+        tidy[key.strip().lower()] = earlier + value if both_lists else value
+    return tidy
 
 
 def _build_checked(name: str, table: object) -> object:

@@ -66,7 +66,13 @@ def only_stopped(case: Case) -> Finding | None:
     victims = [each.lead for each in case.with_role("victim") if each.lead]
     if victims:
         accounted = not case.with_role("fine") and not case.missing_ranks and len(case.ranks) > 1
-        sooner = any(kind_of(each.event) == "hang" or case.clocks.precedes(each, first) for each in victims)
+        limit = case.clocks.when(first).earliest - 1
+        sooner = any(
+            kind_of(each.event) == "hang"
+            or meaning(each.event) == "either"
+            or case.clocks.when(each).earliest < limit
+            for each in victims
+        )
         if sooner or not accounted:
             return None
     finding = _finding(case, first)

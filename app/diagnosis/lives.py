@@ -73,6 +73,7 @@ class _Life:
         """The streams that hold those deaths."""
         self.exit: Fact | None = None
         self.starts: set[object] = set()
+        self.opening_recurs = False
         self.opening_again: int | None = None
         """Where the file's first line came again."""
 
@@ -121,9 +122,11 @@ class _Cutter:
                     cut = mark.line.number
                 if cut > (cuts[-1] if cuts else 1):
                     cuts.append(cut)
-                self._life = _Life(cut)
+                self._life = _Life(mark.line.number if mark.what == "opening" else cut)
             self._note(mark)
-        return cuts
+        # A line that merely resembles the first proves no start, if nothing of a job follows it.
+        life = self._life
+        return cuts if life.busy_until or life.banners or life.starts else cuts[:-1]
 
     def _marks(self) -> list[_Mark]:
         marks = []
@@ -158,6 +161,8 @@ class _Cutter:
         if isinstance(what, Event):
             return self._own and self._is_another_death(what)
         if what == "opening":
+            if life.opening_recurs:
+                return False
             return (bool(life.deaths) and (self._own or self._plain)) or (
                 self._is_over() and not self._several_nodes
             )
@@ -253,9 +258,12 @@ class _Cutter:
             life.started_at = self._time(mark.line)
         if what == "opening":
             life.opening_again = life.opening_again or mark.line.number
+            # Ranks that share a stream each print it, but only as they start.
+            if mark.line.number > life.first + 1 and (self._own or life.progressed):
+                life.opening_recurs = True
             return
         if isinstance(what, Fact):
-            if what.says == "banner":
+            if what.says == "banner" and not life.progressed:
                 life.banners[_banner_key(mark, what)] = glog_id(what.line)
                 life.ids.update(filter(None, [glog_id(what.line)]))
             elif what.says == "start":

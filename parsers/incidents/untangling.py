@@ -13,12 +13,25 @@ _MPI_TAG = re.compile(
     r"(?:[A-Z][a-z]{2} [A-Z][a-z]{2} [ \d]?\d [\d:]{8} \d{4})?\[\d+,\d+\]<std(?:out|err|diag)>:"
 )
 _GLUED = re.compile(
-    r"(?<!C\+\+ )(?<!Original )(?<!Group )(?<!Compile )Traceback \(most recent call last\)"
-    r"|Exception in thread "
-    r"|terminate called |Fatal Python error: |slurmstepd[\w.-]{0,40}: error: |\[rank\d+\]:"
-    r"|\[[EWF]\d{0,4} [\dA-Z]"
-    r"|[IWEF]\d{4,8} \d\d:\d\d:\d\d\.\d|LAUNCH [A-Z]+ \d|\[\d{4}[-/]\d\d[-/]\d\d[ T]\d\d:\d\d:\d\d"
+    r"Traceback(?<!C\+\+ Traceback)(?<!Original Traceback)(?<!Group Traceback)(?<!Compile Traceback)"
+    r" \(most recent call last\)|Exception in thread |Fatal Python error: |LAUNCH [A-Z]+ \d"
+    r"|terminate called |slurmstepd[\w.-]{0,40}: error: "
+    r"|\[(?:rank\d+\]:|[EWF]\d{0,4} [\dA-Z]|\d{4}[-/]\d\d[-/]\d\d[ T]\d\d:\d\d:\d\d)"
+    r"|[IWEF]\d{4,8} \d\d:\d\d:\d\d\.\d"
 )
+_GLUED_WORDS = (
+    "Traceback",
+    "Exception in",
+    "Fatal Python",
+    "terminate c",
+    "slurmstepd",
+    "[rank",
+    "[E ",
+    "[W ",
+    "it/s",
+    "s/it",
+)
+_CLOCK = re.compile(r":\d\d:\d\d")
 _BAR_END = re.compile(r"(?:it/s|s/it)[^\]\r]{0,200}\] *(?=[^ \r])")
 _SEGMENTS_KEPT = 200
 
@@ -115,7 +128,7 @@ def _split_glued(line: Line, formats: FormatSet) -> list[Line]:
 
 
 def _starts_within(text: str) -> list[int]:
-    if ":" not in text and "terminate" not in text:
+    if not _CLOCK.search(text) and not any(word in text for word in _GLUED_WORDS):
         return []
     indent = len(text) - len(text.lstrip(" |+"))
     starts = {found.start() for found in _GLUED.finditer(text, indent + 1)}
