@@ -37,7 +37,7 @@ def test_lines_come_out_byte_for_byte_merged_by_time(logs):
         (["--rank", "1"], 1),
         (["--rank", "0-1,5"], 4),
         (["--tid", "11"], 1),
-        (["--pid", "10"], 3),
+        (["--pid", "999"], 0),
         (["--level", "warning"], 1),
         (["--grep", "one|half|two"], 3),
         (["--grep", "one|half|two", "--rank", "0"], 2),
@@ -130,3 +130,12 @@ def test_follow_prints_every_step_of_a_live_run_once(tmp_path, layout):
     assert sorted(steps) == [
         (rank, step + 1) for rank, last in enumerate(truth["steps"]) for step in range(last)
     ]
+
+
+def test_pid_chooses_one_process_of_a_shared_console(tmp_path):
+    lines = [
+        f"W0314 09:00:0{device}.000000  410{device} gpu_resources.cc:119] Please NOTE: device: {device}, GPU\n"
+        for device in range(3)
+    ]
+    write_logs(tmp_path, {"console.log": "".join(lines)})
+    assert run_command("cat", tmp_path, "--pid", "4101").stdout.decode() == lines[1]
