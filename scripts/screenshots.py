@@ -17,7 +17,7 @@ from paddlelogview.phrases import Phrase
 from paddlelogview.resources import RESOURCES
 from paddlelogview.viewing.target import Target
 from paddlelogview.views import background
-from paddlelogview.views.application import Housekeeper
+from paddlelogview.views.housekeeping import Housekeeper
 from paddlelogview.views.main_window import MainWindow
 from paddlelogview.views.preferences import Preferences
 

@@ -12,6 +12,7 @@ from ..options import Options
 from ..viewing.target import Target, from_paths
 from . import choosing
 from .assembly import Assembly
+from .housekeeping import reclaim_soon
 from .menus import Menus
 from .notifier import Notifier
 from .panels.notices import Notice, NoticeStrip
@@ -249,5 +250,6 @@ class MainWindow(QMainWindow):
             self.session.close()
             self.session.deleteLater()
             self.session = None
+            reclaim_soon()
         self.preferences.save_habits()
         return True

@@ -40,7 +40,7 @@ class Menus(QMenuBar):
             self, tr("Open files…"), partial(window.browse, folder=False), "Ctrl+Shift+O"
         )
         self.open_remote = action(self, tr("Open over ssh…"), window.ask_address, "Ctrl+K")
-        self.paste = action(self, tr("Paste a log"), window.paste, "Ctrl+V")
+        self.paste = action(self, tr("Paste a log"), window.paste, "Ctrl+V", "Ctrl+Shift+V")
         self.demo = action(self, tr("Run the demo"), lambda: window.open(the_demo()))
         self.reload = action(self, tr("Reload"), window.reload, "F5", "Ctrl+R")
         self.stop = action(self, tr("Stop reading"), window.stop_reading, "Ctrl+.")

@@ -62,7 +62,7 @@ class RunCommands(QObject):
             "edit": [
                 *log.edit,
                 None,
-                action(view, tr("Copy the verdict"), self.copy_verdict, "Ctrl+Shift+V"),
+                action(view, tr("Copy the verdict"), self.copy_verdict, "Y"),
                 action(view, tr("Copy the report as Markdown"), self.copy_markdown, "Ctrl+Shift+M"),
             ],
             "search": log.search,
@@ -138,6 +138,7 @@ class RunCommands(QObject):
         self.earlier.setEnabled(verdict.attempt > 1 and not view.session.stopped)
         self.later.setEnabled(verdict.attempt < verdict.attempts and not view.session.stopped)
         self.beside.setChecked(bool(view.log.side_by_side_ranks))
+        self._space.make_room(len(view.log.side_by_side_ranks))
         for name, toggle in self._toggles.items():
             toggle.setChecked(not self._space.parts[name].isHidden())
 

@@ -67,6 +67,7 @@ class RunView(QWidget):
         self.ranks.query_chosen.connect(self._on_ranks_chosen)
         self.workspace.line_requested.connect(self.go_to_line)
         self.log.base_query_changed.connect(self.workspace.show_query)
+        self.log.base_query_changed.connect(self.commands.refresh)
         self.log.message.connect(self.message)
         self.log.note_requested.connect(self.workspace.show_note)
         self.log.annotate_requested.connect(self.annotator.comment)
@@ -107,6 +108,7 @@ class RunView(QWidget):
 
     def leave(self) -> None:
         """Remember the layout and the place, and stop the panels' work."""
+        self.workspace.make_room(0)
         self._habits.layout |= self.workspace.save_state()
         if (paths := self.session.target.paths) and (place := self._navigator.place_in(self.snapshot)):
             self._habits.visit(paths).position = place

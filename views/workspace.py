@@ -17,6 +17,8 @@ from .panels.ranks import RanksPanel
 from .panels.why import WhyPanel
 from .text import tr
 
+_READABLE_PANE = 560
+
 
 def _split(
     orientation: Qt.Orientation, *parts: tuple[QWidget, int], into: QSplitter | None = None
@@ -45,6 +47,7 @@ class Workspace(QSplitter):
     def __init__(self, log: LogPanel, options: Options) -> None:
         super().__init__()
         self._options = options
+        self._panes, self._side_lent = 0, False
         self.annotator = Annotator(self)
         self._rank: int | None = None
         self.log, self.ranks, self.why, self.files = log, RanksPanel(), WhyPanel(), FilesPanel()
@@ -151,6 +154,21 @@ class Workspace(QSplitter):
             for late in self._by_rank:
                 if late.panel is not None:
                     late.panel.select_rank(rank)
+
+    def make_room(self, panes: int) -> None:
+        """The side panel steps aside while ranks side by side would be too narrow to read."""
+        if (
+            panes
+            and not self._panes
+            and not self.side.isHidden()
+            and self.log.width() < panes * _READABLE_PANE
+        ):
+            self._side_lent = True
+            self.side.hide()
+        elif not panes and self._side_lent:
+            self._side_lent = False
+            self.side.show()
+        self._panes = panes
 
     def reveal(self, panel: QWidget) -> None:
         for part in self.parts.values():

@@ -41,11 +41,19 @@ def _lasting(path: str) -> str:
     return os.path.abspath(os.path.expanduser(path))  # noqa: PTH100, PTH111 (`..` goes, links stay)
 
 
+def _is_fifo(path: str) -> bool:
+    try:
+        return Path(path).is_fifo()
+    except OSError:
+        return False
+
+
 def from_paths(paths: Sequence[str]) -> Target:
     lasting = tuple(map(_lasting, paths))
-    if any(path == "-" or path.startswith(("/dev/fd/", "/dev/stdin")) for path in lasting):
-        return Target(Phrase("Standard input"), lambda: nullcontext(lasting), repeatable=False)
-    return Target(short_name(lasting), lambda: nullcontext(lasting), lasting)
+    name = Phrase("Standard input") if lasting == ("-",) else short_name(lasting)
+    if any(path in ("-", "/dev/stdin") or _is_fifo(path) for path in lasting):
+        return Target(name, lambda: nullcontext(lasting), repeatable=False)
+    return Target(name, lambda: nullcontext(lasting), lasting)
 
 
 def from_choice(runs: Sequence[RunChoice], paths: Sequence[str]) -> Target:

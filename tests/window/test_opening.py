@@ -1,5 +1,6 @@
 """Every way into a run, and what the window says about it."""
 
+import os
 import shutil
 
 import pytest
@@ -18,7 +19,7 @@ from PySide6.QtWidgets import (
 from paddlelogview.resources import RESOURCES
 from paddlelogview.views.dialogs.original import OriginalDialog
 from support import RECORDED, write_logs
-from window_driver import DEMO, FAILURE, steps
+from window_driver import DEMO, FAILURE, TRACEBACK, steps
 
 
 def page_button(app, text):
@@ -48,6 +49,22 @@ def test_the_demo_goes_from_live_to_its_verdict_and_cleans_up(start):
     path = app.view.snapshot.logs[0].file.path
     app.press("Ctrl+W")
     app.until(lambda: not path.exists())
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs a named pipe")
+def test_a_pipe_is_followed_and_kept_when_something_else_is_opened(start, tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    with os.fdopen(os.open(pipe, os.O_RDWR), "w") as writer:
+        print(steps(3), end="", file=writer, flush=True)
+        app = start(pipe)
+        print(TRACEBACK, end="", file=writer, flush=True)
+    app.until(lambda: "boom" in app.view.banner.summary.toPlainText())
+    assert not app.window.menus.reload.isEnabled()
+    session = app.window.session
+    QApplication.clipboard().setText(str(DEMO))
+    app.press("Ctrl+V")
+    app.until(lambda: any("Rank 2" in each.windowTitle() for each in QApplication.topLevelWidgets()))
+    assert app.window.session is session
 
 
 def test_a_missing_path_is_named_and_the_ways_to_open_stay(start, tmp_path):

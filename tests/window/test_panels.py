@@ -70,8 +70,10 @@ def test_each_piece_of_evidence_links_to_its_line(app):
 def test_side_by_side_puts_the_suspect_beside_another(app):
     app.press("S")
     assert app.view.log.side_by_side_ranks == [2, 0]
+    assert app.view.workspace.side.isHidden()
     app.click(app.view.commands.beside_button)
     assert app.view.log.side_by_side_ranks == []
+    assert app.view.workspace.side.isVisible()
 
 
 def test_log_text_stays_text_and_copies_have_no_secrets(start, tmp_path):
