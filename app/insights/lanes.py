@@ -31,6 +31,8 @@ class Lane(NamedTuple):
     def name(self) -> str:
         if self.rank is not None:
             return str(self.rank)
+        if self.label == "launcher":
+            return Phrase("Launcher")
         return self.label or (Phrase("other") if self.pid is None else f"pid {self.pid}")
 
     @property

@@ -51,21 +51,25 @@ def find_marks(
         if lane in lanes:
             is_first = incident == diagnosis.first_incident
             marked.update([lane] if is_first or incident.role != "fine" else [])
-            yield mark(lane, line_id, "cause" if is_first else incident.role, incident.summary, is_first)
+            role = "cause" if is_first and incident.role == "fine" else incident.role
+            yield mark(lane, line_id, role, incident.summary, is_first)
     # A rank that ended without a word is marked at its last line.
     wordless: dict[Lane, Role] = {
         Lane(state.rank): state.role
         for state in snapshot.verdict.ranks
         if state.rank is not None and state.role != "fine" and Lane(state.rank) not in marked
     }
+    last_lines = _last_lines(snapshot, set(wordless), owners, extents)
     suspect = None
     if failure is not None and diagnosis.first_incident is None:
         suspect = Lane.of(Identity(failure.rank, failure.pid))
         line_id = snapshot.line_id(failure.file, failure.line)
-        if line_id is not None and suspect in lanes and Lane.of(snapshot.identify(line_id)) == suspect:
-            wordless.pop(suspect, None)
-            yield mark(suspect, line_id, "cause", failure.summary, True)
-    for lane, line_id in _last_lines(snapshot, set(wordless), owners, extents).items():
+        is_own = line_id is not None and Lane.of(snapshot.identify(line_id)) == suspect
+        # On a shared console a rank may have no line of its own, but only what the launcher says of it.
+        if line_id is not None and suspect in lanes and (is_own or suspect not in {*last_lines, Lane()}):
+            last_lines[suspect] = line_id
+            wordless.setdefault(suspect, "stopped" if snapshot.verdict.outcome == "interrupted" else "cause")
+    for lane, line_id in last_lines.items():
         text = failure.summary if failure and lane == suspect else Phrase("Its last line")
         yield mark(lane, line_id, wordless[lane], text, lane == suspect)
 

@@ -68,10 +68,9 @@ def _merged(rows: Rows) -> Rows:
 
 
 def _failures(snapshot: Snapshot) -> Iterator[tuple[Incident, int]]:
-    """A dumped stack is left as plain lines: its frames are all that tells a stuck rank apart."""
     for incident in snapshot.diagnosis.incidents:
         line_id = snapshot.line_id(incident.file, incident.line)
-        if incident.attempt == snapshot.verdict.attempt and incident.kind != "hang" and line_id is not None:
+        if incident.attempt == snapshot.verdict.attempt and line_id is not None:
             yield incident, line_id
 
 

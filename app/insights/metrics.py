@@ -1,5 +1,6 @@
 """The metrics that a run prints, and the values of one of them by rank."""
 
+import re
 import threading
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -22,6 +23,8 @@ from .templates import ADDRESSES
 NAMES_BUDGET = 2 << 20
 QUICK_BUDGET = 48 << 20
 _MOST_NAMES, _MOST_SHAPES, _READINGS_HELD = 2000, 50_000, 1 << 18
+_VARIABLE = re.compile(r"FLAGS_\w+|[A-Z0-9]+_[A-Z0-9_]+")
+"""An environment variable is no metric, however often it is printed."""
 
 
 class MetricName(NamedTuple):
@@ -102,7 +105,7 @@ class NameFinder:
         seen = self._seen.setdefault(name, _Sightings())
         seen.has_step |= "step" in layout.counters
         seen.has_epoch |= "epoch" in layout.counters
-        if source is not None and not seen.is_metric:
+        if source is not None and not seen.is_metric and not _VARIABLE.fullmatch(name):
             seen.repeated = source in seen.sources
             seen.sources.add(source)
         return seen.is_metric

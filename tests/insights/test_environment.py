@@ -34,7 +34,8 @@ def test_examples(fact):
     ("text", "expected"),
     [
         (
-            "Global : \n    epochs : 5\n    shape : [3, 64]\nOptimizer : \n    lr : \n        name : Cosine\nseed : 1",
+            "Global : \n    epochs : 5\n    shape : [3, 64]\n"
+            "Optimizer : \n    lr : \n        name : Cosine\nseed : 1",
             {"Global.epochs": "5", "Global.shape": "[3, 64]", "Optimizer.lr.name": "Cosine", "seed": "1"},
         ),
         (

@@ -69,7 +69,13 @@ def test_only_the_judged_attempt_is_read():
 
 
 def test_names_come_loss_first_and_leave_settings_out(tmp_path):
-    text = "batch_size : 32\nlr : 0.5\n" + steps(1, 3) + said(4, "queue=3") + said(5, "queue=4")
+    text = (
+        "FLAGS_level=2\n" * 2
+        + "batch_size : 32\nlr : 0.5\n"
+        + steps(1, 3)
+        + said(4, "queue=3")
+        + said(5, "queue=4")
+    )
     snapshot = load(write_ranks(tmp_path, [text, text]))
     assert [each.name for each in NameFinder().update(snapshot)] == [
         "loss",

@@ -34,6 +34,16 @@ def test_the_first_failure_is_the_last_mark_and_echoes_have_none():
     assert all(timeline.start <= mark.position < timeline.stop for mark in timeline.marks)
 
 
+def test_a_rank_that_only_the_launcher_speaks_of_is_marked(tmp_path):
+    report = (
+        "Root Cause (first observed failure):\n[0]:\n  time      : 2025-03-14_09:00:09\n  host      : a\n"
+    )
+    report += "  rank      : 2 (local_rank: 2)\n  exitcode  : -9 (pid: 4102)\n  error_file: <N/A>\n"
+    report += "  traceback : Signal 9 (SIGKILL) received by PID 4102\n"
+    timeline = build_timeline(load(write_logs(tmp_path, {"console.log": steps(1, 8) + report})))
+    assert [(timeline.lanes[mark.lane].rank, mark.is_first_failure) for mark in timeline.marks] == [(2, True)]
+
+
 def test_an_earlier_attempt_is_left_out():
     logs = RECORDED / "paddle-rerun-failed-then-ok" / "logs"
     first, last = (build_timeline(load(logs, options=Options(attempt=n))) for n in (1, 2))

@@ -6,7 +6,7 @@ import numpy as np
 import pyqtgraph as pg
 from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF, Signal
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QFontMetrics
 
 from ...insights import timeline_picture as picture
 from ...insights.lanes import Lane
@@ -127,7 +127,12 @@ class TimelinePlot(Plot):
         self._ring.setData([at.x() for at in cursor], [at.y() for at in cursor], pen=pg.mkPen(colours.text))
 
     def _label_lanes(self, whole: Timeline, lanes: range, lanes_a_pixel: float) -> None:
-        apart = (self.fontMetrics().height() - 4) * lanes_a_pixel
+        font = self.font()
+        if len(lanes) * self.fontMetrics().ascent() > self.box.height():
+            font.setPointSizeF(font.pointSizeF() * 0.8)
+        metrics = QFontMetrics(font)
+        apart = (metrics.capHeight() + 2) * lanes_a_pixel
+        apart *= 1.6 if apart > 1 else 1
         selected = [n for n in lanes if self._selected is not None and whole.lanes[n].rank == self._selected]
         suspects = [mark.lane for mark in whole.marks[-1:] if mark.is_first_failure and mark.lane in lanes]
         step, labelled = whole_step(apart), list[int]()
@@ -136,8 +141,9 @@ class TimelinePlot(Plot):
                 labelled.append(lane)
         axis = self.plotItem.getAxis("left")
         labels = [(lane + 0.5, say(whole.lanes[lane].name)[:14]) for lane in labelled]
+        axis.setTickFont(font)
         axis.setTicks([labels])
-        axis.setWidth(12 + max((self.fontMetrics().horizontalAdvance(text) for _, text in labels), default=0))
+        axis.setWidth(12 + max((metrics.horizontalAdvance(text) for _, text in labels), default=0))
         self._highlight.setVisible(bool(selected))
         for lane in selected:
             reach = max(0.5, 2 * lanes_a_pixel)
