@@ -135,10 +135,11 @@ class RowMaker:
                     return
         for folded_as, frames, line_ids in segments:
             if folded_as and len(line_ids) > 1:
+                kind = Phrase(folded_as.replace("{", "{{").replace("}", "}}"))
                 label = (
-                    Phrase("{count} frames: {kind}", count=len(frames), kind=folded_as)
+                    Phrase("{count} frames: {kind}", count=len(frames), kind=kind)
                     if len(frames) > 1
-                    else Phrase("1 frame: {kind}", kind=folded_as)
+                    else Phrase("1 frame: {kind}", kind=kind)
                 )
                 row = self._frames_fold(anchor, Kind.FRAMES, line_ids, label, False)
                 yield row

@@ -93,6 +93,12 @@ class Scroller:
             self.top, owed = lowest, owed + self.top[1] - lowest[1]
         return 0 if (self.page.has_end if owed > 0 else self.page.has_start) else owed
 
+    def usual_offset(self, index: int) -> int:
+        """How far down the screen to show a row: higher if its record goes on below it."""
+        position = self.rows[index].place.position
+        rest = sum(len(self.breaks(row)) for row in self.rows[index:] if row.place.position == position)
+        return min(self.height * 3 // 5, max(self.height // 6, self.height - rest - 1))
+
     def wants_more(self, margin: int) -> bool:
         if self.page is None:
             return False

@@ -4,8 +4,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
-from PySide6.QtWidgets import QAbstractScrollArea, QAbstractSlider, QApplication, QFrame
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 
 from ...index.search import Searcher
 from ...viewing.pages import END, START, Aim, AtPlace, AtPosition, Page, Pager, same_ids
@@ -21,8 +21,6 @@ from .scroll_bar import MarkedScrollBar
 from .selection import TextSelection
 
 _MARGIN_ROWS = 50
-_MOST_BAR_STEPS = 1 << 30
-_Action = QAbstractSlider.SliderAction
 
 
 class Jump(NamedTuple):
@@ -38,7 +36,6 @@ class LogArea(QAbstractScrollArea):
     moved = Signal()
     jumped = Signal(object, object)
     """The Jump and the Page that it led to."""
-    zoom_requested = Signal(int)
 
     def __init__(self) -> None:
         super().__init__()
@@ -52,16 +49,16 @@ class LogArea(QAbstractScrollArea):
         self._opened: dict[RowKey, bool] = {}
         self._pager, self._worker = Pager(say), Worker(self)
         self._jump: Jump | None = None
-        self._stale = self._syncing = False
+        self._stale = False
+        self._parked: Place | None = None
+        """The row of the last jump, kept in view through resizes until the user moves."""
         self._owed = 0
-        self._wheel = [0.0, 0.0]
-        self._bar_scale = 1.0
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setVerticalScrollBar(self.bar)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        self.bar.actionTriggered.connect(self._on_bar_action)
-        self.bar.valueChanged.connect(self._on_bar_moved)
+        self.bar.stepped.connect(self.scroll_by)
+        self.bar.dragged.connect(self._on_bar_dragged)
         theme.changed.connect(self._repaint)
 
     @property
@@ -126,6 +123,7 @@ class LogArea(QAbstractScrollArea):
         return (self.scroller.rows[index], -piece) if self.scroller.rows else None
 
     def _after_user_scroll(self, downwards: bool) -> None:
+        self._parked = None
         is_live = self.sheet is not None and self.sheet.snapshot.live and self.look.context is None
         self.set_following(self.scroller.at_end and (self.following or (downwards and is_live)))
         self._after_move()
@@ -197,7 +195,8 @@ class LogArea(QAbstractScrollArea):
         self._take(page)
         if page.rows:
             row = page.rows[page.focus]
-            offset = self.scroller.height * 3 // 5 if offset is None else offset
+            self._parked = row.place if offset is None else None
+            offset = self.scroller.usual_offset(page.focus) if offset is None else offset
             if not (isinstance(jump.aim, AtPosition) and self.scroller.seek(jump.aim.position)):
                 self._owed = self.scroller.put((page.focus, 0), self._owed - offset)
             if jump.select:
@@ -228,7 +227,15 @@ class LogArea(QAbstractScrollArea):
 
     def _fit(self) -> None:
         self._measure()
-        if self.scroller.rows:
+        current = self.selection.current
+        parked = (
+            self.page.index_of(current.place)
+            if self.page and current and current.place == self._parked
+            else None
+        )
+        if parked is not None and not self.following:
+            self.scroller.put((parked, 0), -self.scroller.usual_offset(parked))
+        elif self.scroller.rows:
             index, piece = self.scroller.lowest_top if self.following else self.scroller.top
             self.scroller.put((index, min(piece, len(self.scroller.breaks(self.scroller.rows[index])) - 1)))
         self._after_move()
@@ -244,46 +251,20 @@ class LogArea(QAbstractScrollArea):
 
     def _sync_bars(self) -> None:
         scroller, page = self.scroller, self.page
-        if page is None or self._syncing:
+        if page is None:
             return
-        self._syncing = True
-        length = len(page.sheet.order)
-        if not self.bar.isSliderDown():
-            self._bar_scale = scale = min(1024, _MOST_BAR_STEPS / max(1, length))
-            at = scroller.position_of(scroller.top)
-            last = scroller.position_of(scroller.lowest_top)
-            self.bar.setRange(
-                0, round(scale * (last if page.has_end else max(last + 1, length - scroller.height)))
-            )
-            self.bar.setPageStep(max(1, round(scale * scroller.height)))
-            self.bar.setSingleStep(max(1, round(scale)))
-            self.bar.setValue(round(scale * at))
+        self.bar.show_place(scroller, page)
         widths = (row.text.cells.width + 24 * bool(row.bytes_cut or row.note_id) for row in page.rows)
         spare = 0 if self.scroller.wraps else max(0, max(widths, default=0) + 1 - self.grid.columns)
         sideways = self.horizontalScrollBar()
         sideways.setRange(0, spare)
         sideways.setPageStep(self.grid.columns)
         sideways.setSingleStep(4)
-        self._syncing = False
 
-    def _on_bar_action(self, action: int) -> None:
-        strips = {
-            _Action.SliderSingleStepAdd: 1,
-            _Action.SliderSingleStepSub: -1,
-            _Action.SliderPageStepAdd: self.scroller.height,
-            _Action.SliderPageStepSub: -self.scroller.height,
-        }.get(_Action(action))
-        if strips:
-            self.bar.setSliderPosition(self.bar.value())
-            self.scroll_by(strips)
-
-    def _on_bar_moved(self, value: int) -> None:
-        if self._syncing:
-            return
-        position = END.position if value == self.bar.maximum() else value / self._bar_scale
+    def _on_bar_dragged(self, position: float) -> None:
         self._owed = 0
         if self._jump is None and self.scroller.seek(position):
-            self._after_user_scroll(downwards=value == self.bar.maximum())
+            self._after_user_scroll(downwards=position == END.position)
         else:
             self.jump(Jump(AtPosition(position)))
             self.scrolled_by_user.emit()
@@ -294,24 +275,6 @@ class LogArea(QAbstractScrollArea):
     def scrollContentsBy(self, dx: int, dy: int) -> None:
         self.grid.first_column = self.horizontalScrollBar().value()
         self._repaint()
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        notches = event.angleDelta()
-        if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
-            self._wheel[1] += notches.y() / 120
-            steps, self._wheel[1] = int(self._wheel[1]), self._wheel[1] - int(self._wheel[1])
-            self.zoom_requested.emit(steps)
-            return
-        lines = QApplication.wheelScrollLines() / 120
-        across, down = notches.x() * lines * 2, notches.y() * lines
-        if event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
-            across, down = across or down * 2, 0
-        self._wheel = [self._wheel[0] - across, self._wheel[1] - down]
-        columns, strips = map(int, self._wheel)
-        self._wheel = [self._wheel[0] - columns, self._wheel[1] - strips]
-        self.horizontalScrollBar().setValue(self.grid.first_column + columns)
-        if strips:
-            self.scroll_by(strips)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()

@@ -118,7 +118,10 @@ class StripPainter:
             self._fill(layout.x_of(strip, first), layout.x_of(strip, last) + line_break, y, "selection")
         for first, last, style in runs:
             self._paint_text(strip, first, last, style, y)
-        for badge in layout.badges(strip, y):
+        badges = layout.badges(strip, y)
+        if badges and badges[0].box.left() < layout.x_of(strip, strip.end):
+            self._fill(badges[0].box.left() - layout.cell, layout.width, y, fill or "base")
+        for badge in badges:
             self._paint_badge(badge)
 
     @staticmethod

@@ -15,7 +15,7 @@ from ..text import say, tr
 from .area import Jump
 from .view import LogView
 
-_LIVE_REST_MS = 100
+_LIVE_REST_MS = 120
 """Lines that pour in are not worth drawing more often."""
 
 
@@ -34,6 +34,7 @@ class Pane(QWidget):
         self._snapshot: Snapshot | None = None
         self._asked = self._answered = 0
         self._waiting_jump: tuple[int, Jump] | None = None
+        self._counted: object = None
         self._lines_seen = 0
         self._held_back: Snapshot | None = None
         self._rest = QTimer(self, singleShot=True, interval=_LIVE_REST_MS)
@@ -134,9 +135,7 @@ class Pane(QWidget):
         return None if self.view.following else jump
 
     def _on_sheet(self, sheet: Sheet, serial: int) -> None:
-        old, self._answered = self.view.sheet, serial
-        if old is None or old.query != sheet.query or old.snapshot.progress < 1 or old.snapshot.preview:
-            self._lines_seen = len(sheet.order)
+        self._answered = serial
         has_lines = any(map(len, sheet.snapshot.logs))
         self.view.placeholder = tr("No lines match") if has_lines else tr("No lines yet")
         self.view.show_sheet(sheet, self._take_jump())
@@ -149,10 +148,12 @@ class Pane(QWidget):
         self.failed.emit(say(error))
 
     def _count_new_lines(self) -> None:
-        page = self.view.page
-        count = len(page.sheet.order) if page else 0
-        if self.view.following or self.view.scroller.at_end:
-            self._lines_seen = count
+        if self.view.page is None:
+            return
+        sheet = self.view.page.sheet
+        count, counted = len(sheet.order), (sheet.query, sheet.snapshot.epoch, sheet.snapshot.preview)
+        if counted != self._counted or self.view.following or self.view.scroller.at_end:
+            self._counted, self._lines_seen = counted, count
         new = count - self._lines_seen
         if new > 0:
             label = tr("{count} new lines", count=f"{new:,}") if new > 1 else tr("1 new line")

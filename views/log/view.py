@@ -1,7 +1,7 @@
 """The log view's answers to the mouse and the keyboard."""
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer, Signal
-from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QKeyEvent, QMouseEvent
+from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QToolTip
 
 from ...parsers.clock import describe_clock
@@ -25,6 +25,7 @@ class LogView(LogArea):
     note_requested = Signal(str)
     bookmark_clicked = Signal(object)
     comment_activated = Signal(object)
+    zoom_requested = Signal(int)
     menu_requested = Signal(QPoint)
 
     def __init__(self, name: str) -> None:
@@ -33,6 +34,8 @@ class LogView(LogArea):
         self.viewport().setMouseTracking(True)
         self._dragging: QPointF | None = None
         self._by_rows = False
+        self._wheel = [0.0, 0.0]
+        """What a fine wheel or a touchpad has turned, across and down, short of a whole step."""
         self._drag_timer = QTimer(self, interval=_DRAG_SCROLL_MS)
         self._drag_timer.timeout.connect(self._drag_past_edge)
         self._third_click = QTimer(self, singleShot=True)
@@ -152,6 +155,24 @@ class LogView(LogArea):
             self.selection.select_word(row, row.text.cells.index_at(self.grid.column_at(strip, point.x())))
             self._third_click.start(QApplication.doubleClickInterval())
             self.viewport().update()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        notches = event.angleDelta()
+        if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            self._wheel[1] += notches.y() / 120
+            steps, self._wheel[1] = int(self._wheel[1]), self._wheel[1] - int(self._wheel[1])
+            self.zoom_requested.emit(steps)
+            return
+        lines = QApplication.wheelScrollLines() / 120
+        across, down = notches.x() * lines * 2, notches.y() * lines
+        if event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            across, down = across or down * 2, 0
+        self._wheel = [self._wheel[0] - across, self._wheel[1] - down]
+        columns, strips = map(int, self._wheel)
+        self._wheel = [self._wheel[0] - columns, self._wheel[1] - strips]
+        self.horizontalScrollBar().setValue(self.grid.first_column + columns)
+        if strips:
+            self.scroll_by(strips)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         self.menu_requested.emit(event.globalPos())

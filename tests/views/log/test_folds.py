@@ -140,3 +140,14 @@ def test_the_founding_reports_show_what_matters_on_the_first_screen(open_logs, c
     desk.go_to(failure.file, failure.line)
     shown = "\n".join(desk.messages_shown())
     assert [text for text in wanted if text not in shown] == []
+
+
+def test_a_stack_below_the_failure_stays_on_a_screen_that_shrinks(open_logs):
+    before = "".join(f"[1,0]<stdout>:{line}" for line in steps(50).splitlines(True))
+    desk = open_logs({"job.log": before + "".join(crash(0))})
+    desk.press("G")
+    desk.go_to("job.log", 51)
+    desk.window.resize(1100, 230)
+    desk.settle()
+    desk.find("SIGSEGV")
+    desk.find("AssignKernel")

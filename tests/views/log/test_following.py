@@ -3,6 +3,7 @@ from dataclasses import replace
 
 from log_desk import glog, steps
 from paddlelogview import run
+from paddlelogview.index.selection import Query
 
 
 def test_following_stops_on_scrolling_up_counts_new_lines_and_resumes_with_end(open_logs):
@@ -97,3 +98,12 @@ def test_the_last_of_a_burst_of_snapshots_is_shown(open_logs):
         (desk.folder / "train.log").write_text(steps(number))
         desk.panel.show_snapshot(replace(desk.run.load(), live=True))
     desk.wait(lambda: len(desk.rows()) == 5)
+
+
+def test_lines_that_were_there_from_the_start_are_not_new(open_logs):
+    desk = open_logs({"workerlog.0": steps(3), "workerlog.1": steps(300, rank=1)})
+    for ranks in ([0], [1]):
+        desk.panel.set_base_query(Query(ranks=frozenset(ranks)))
+        desk.go_to(f"workerlog.{ranks[0]}", 2)
+        desk.panel.panes.active.view.resize(800, 300)
+        assert not desk.panel.panes.active.new_lines_button.isVisible()
