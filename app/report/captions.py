@@ -3,10 +3,9 @@
 from collections import Counter
 
 from .model import FrameRun, FullStack, KnownIssue, Remark, Report, Setting
-from .wording import clip, count_of, describe_owners, verdict_facts
+from .wording import count_of, describe_owners, verdict_facts
 
 _KINDS = {"bookmark": "Bookmark", "comment": "Comment", "summary": "Summary", "cause": "The real cause"}
-_LONGEST_OWNERS = 200
 
 
 def describe_run(report: Report) -> str:
@@ -34,7 +33,7 @@ def describe_masking(report: Report) -> str:
 
 def stack_title(stack: FullStack) -> str:
     language = "Python" if stack.language == "python" else "Native"
-    owners = clip(describe_owners(stack.ranks, stack.pids), _LONGEST_OWNERS)
+    owners = describe_owners(stack.ranks, stack.pids)
     return f"{language} stack of {owners}" if owners else f"{language} stack"
 
 
@@ -65,7 +64,7 @@ def setting_rows(report: Report, *sections: str) -> list[tuple[Setting, str]]:
     return [
         (
             each,
-            clip(describe_owners(each.ranks), _LONGEST_OWNERS) if values[each.section, each.name] > 1 else "",
+            describe_owners(each.ranks) if values[each.section, each.name] > 1 else "",
         )
         for each in settings
     ]

@@ -11,7 +11,6 @@ from .wording import clip, count_of, describe_place, ranks_by_role
 
 MOST_CHARACTERS = 65_000
 """GitHub takes 65,536, and the user may add a sentence."""
-_LONGEST_LIST = 2000
 _MARKUP = re.compile(r"[\\`*\[\]<>|~&$#]|(?<![^\W_])_|_(?![^\W_])")
 _LIST_MARKER = re.compile(r"^(\d*)([-+=]|(?<=\d)[.)](?= |$))")
 _LINKED_BY_GITHUB = re.compile(r"@\w|#\d|://|:[a-z_+-]+:|\bGH-\d|\bwww\.")
@@ -88,7 +87,7 @@ def _blocks(report: Report) -> Iterator[str]:
     yield _section("The user's summary", [_users_words(report.user_summary)])
     yield _section("Evidence", map(_point, verdict.evidence), "\n")
     roles = ranks_by_role(verdict).items()
-    yield _section("Ranks", (f"- **{role}**: {clip(owners, _LONGEST_LIST)}" for role, owners in roles), "\n")
+    yield _section("Ranks", (f"- **{role}**: {owners}" for role, owners in roles), "\n")
     yield _section("Known issues", (block for issue in report.known_issues for block in _issue(issue)))
     yield _section("Annotations", (block for each in report.annotations for block in _remark(each, report)))
     stacks = ["\n\n".join(_stack(stack)) for stack in report.full_stacks]

@@ -93,7 +93,7 @@ class _Page:
 
     def stack(self, stack: StackSummary) -> Iterator[str]:
         shown = stack.frames_shown[:_MOST_FRAMES]
-        owners = clip(describe_owners(stack.ranks, stack.pids), 60)
+        owners = describe_owners(stack.ranks, stack.pids)
         extent = f"({len(shown)} of {count_of(stack.frames_total, 'frame')}, innermost first)"
         title = f"Stack of {owners}" if owners else "Stack"
         yield f"{self._styled(title, _BOLD)} {self._styled(extent, _DIM)}"

@@ -15,6 +15,7 @@ ROLE_MEANINGS: dict[Role, str] = {
     "stopped": "stopped by the launcher, scheduler or user",
     "fine": "no failure seen",
 }
+_MOST_RANGES = 8
 _INVISIBLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
@@ -35,28 +36,31 @@ def describe_place(file: str | None, line: int | None) -> str:
     return f"{file}:{line}" if file and line else file or ""
 
 
-def describe_owners(ranks: Iterable[int], pids: Iterable[int] = ()) -> str:
-    """`ranks 0-2, 4`, or the PIDs where no rank is known."""
+def describe_owners(ranks: Iterable[int], pids: Iterable[int] = (), *, whole: bool = False) -> str:
+    """`ranks 0-2, 4`, or the PIDs where no rank is known. Unless `whole`, a long list is counted."""
     for noun, numbers in (("rank", set(ranks)), ("pid", set(pids))):
         if numbers:
-            return f"{noun}{'s' * (len(numbers) > 1)} {describe_ranges(numbers)}"
+            ranges = describe_ranges(numbers).split(", ")
+            if len(ranges) > _MOST_RANGES and not whole:
+                return f"{count_of(len(numbers), noun)}: {', '.join(ranges[:_MOST_RANGES])}, …"
+            return f"{noun}{'s' * (len(numbers) > 1)} {', '.join(ranges)}"
     return ""
 
 
-def ranks_by_role(verdict: Verdict) -> dict[Role, str]:
+def ranks_by_role(verdict: Verdict, *, whole: bool = False) -> dict[Role, str]:
     """Each role that somebody has, the most suspect first, and who has it."""
     states: defaultdict[Role, list[RankState]] = defaultdict(list)
     for state in verdict.ranks:
         states[state.role].append(state)
-    return {role: _describe_states(states[role]) for role in ROLE_MEANINGS if role in states}
+    return {role: _describe_states(states[role], whole) for role in ROLE_MEANINGS if role in states}
 
 
-def _describe_states(states: list[RankState]) -> str:
+def _describe_states(states: list[RankState], whole: bool) -> str:
     unranked = [state for state in states if state.rank is None]
     nameless = sum(not state.pids for state in unranked)
     parts = (
-        describe_owners(state.rank for state in states if state.rank is not None),
-        describe_owners((), (pid for state in unranked for pid in state.pids)),
+        describe_owners((state.rank for state in states if state.rank is not None), whole=whole),
+        describe_owners((), (pid for state in unranked for pid in state.pids), whole=whole),
         f"{nameless} of unknown rank" if nameless else "",
     )
     return "; ".join(filter(None, parts))

@@ -58,3 +58,8 @@ def test_a_log_cannot_drive_the_terminal():
 
 def test_colour_only_on_request():
     assert render_text(VERDICT, colour=True).startswith("\x1b[1;31mRank 3")
+
+
+def test_a_long_list_of_ranks_is_counted():
+    ranks = tuple(RankState(rank=rank, role="victim") for rank in range(0, 1024, 2))
+    assert "victim   512 ranks: 0, 2, 4, 6, 8, 10, 12, 14, …\n" in render_text(replace(VERDICT, ranks=ranks))
