@@ -138,7 +138,7 @@ def _read_rule(table: _Table, checked: bool) -> Rule:
     return rule
 
 
-def _read_front_matter(text: str, path: Path) -> tuple[dict[str, Any], str]:
+def _read_front_matter(text: str, path: Path, shipped: bool) -> tuple[dict[str, Any], str]:
     opening = _OPENING.match(text)
     if not opening:
         raise NoteError(path, 1, Phrase("a note starts with a line of +++ and its TOML front matter"))
@@ -146,8 +146,9 @@ def _read_front_matter(text: str, path: Path) -> tuple[dict[str, Any], str]:
     closing = _CLOSING.search(text, opening.end())
     if not closing:
         raise NoteError(path, first_line, Phrase("the front matter has no closing line of +++"))
+    source = text[opening.end() : closing.start()]
     try:
-        values = tomllib.loads(text[opening.end() : closing.start()])
+        values = tomllib.loads(source.partition("\n[examples]")[0] if shipped else source)
     except (ValueError, RecursionError) as error:
         problem, _, place = str(error).rpartition(" (at ")
         found = re.match(r"line (\d+)", place)
@@ -165,10 +166,10 @@ def _read_front_matter(text: str, path: Path) -> tuple[dict[str, Any], str]:
 
 
 def parse_note(text: str, path: Path, shipped: bool = False) -> Note:
-    """Raises NoteError. A shipped note's patterns are checked by the tests, not at every start."""
+    """Raises NoteError. For a quick start, a shipped note's checks and examples are left to the tests."""
     # Web pages and Chinese input methods give spaces that TOML and Markdown do not know.
     text = text.replace("\u00a0", " ").replace("\u3000", " ")
-    values, markdown = _read_front_matter(text, path)
+    values, markdown = _read_front_matter(text, path, shipped)
     top = _Table(values, _NOTE_KEYS, path, text)
     title, title_zh = (" ".join(" ".join(top.texts(key)).split()) for key in ("title", "title_zh"))
     roles, bases = top.choices("role", _ROLES), top.choices("basis", _BASES)

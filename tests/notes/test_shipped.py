@@ -20,7 +20,8 @@ def knowledge():
 @each_note
 def test_a_note_is_complete_and_its_examples_hold(note, knowledge):
     text = note.path.read_text("utf-8")
-    assert parse_note(text, note.path)._replace(shipped=True) == note
+    loaded, note = note, parse_note(text, note.path)
+    assert note._replace(shipped=True, matches=(), rejects=()) == loaded
     assert note.matches and note.rejects and note.sources
     assert all(re.search("[\u4e00-\u9fff]", each) for each in (note.title("zh"), note.body("zh")))
     assert not re.search("[\u4e00-\u9fff]", note.title("en") + note.body("en"))
