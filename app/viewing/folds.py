@@ -16,6 +16,7 @@ from ..ranges import describe_ranges
 from ..snapshot import Snapshot
 from .line_set import LineSet
 
+_LONGEST_RANGES = 40
 _WIDEST_GAP = 5000
 """Lines further apart than this are not pulled together."""
 
@@ -31,7 +32,10 @@ class Kinship:
         originals = [each for each in self.incidents if not each.is_echo]
         ranks = {each.identity.rank for each in originals if each.identity.rank is not None}
         if len(ranks) > 1:
-            return Phrase("same stack on ranks {ranks}", ranks=describe_ranges(ranks))
+            listed = describe_ranges(ranks)
+            if len(listed) > _LONGEST_RANGES:
+                listed = f"{listed[:_LONGEST_RANGES].rpartition(',')[0]}, … ({len(ranks)})"
+            return Phrase("same stack on ranks {ranks}", ranks=listed)
         if len(originals) > 1:
             return Phrase("same stack {count} times", count=len(originals))
         return None

@@ -42,7 +42,8 @@ class RowMaker:
             for match in reversed(snapshot.notes)
             for where in match.frame_lines
         }
-        failure = snapshot.verdict.first_failure
+        # The ends of the logs may hold only the last failures.
+        failure = None if snapshot.preview else snapshot.verdict.first_failure
         self._failure = snapshot.line_id(failure.file, failure.line) if failure else None
         self._searcher = look.pattern and searcher_for(look.pattern)
         self._open_run = range(0)

@@ -89,3 +89,10 @@ def test_a_line_set_keeps_its_members_as_logs_grow():
 def test_a_time_without_a_date_falls_within_a_run_that_passes_midnight(text, expected):
     span = 11 * DAY - 3600 * SECOND, 11 * DAY + 3600 * SECOND
     assert describe_time(parse_time(text, span, span[0])) == expected
+
+
+def test_a_preview_marks_no_line_as_the_first_failure():
+    snapshot = load(RECORDED / "paddle-segv" / "logs")
+    for preview in (False, True):
+        rows = Pager().page(sheet_of(replace(snapshot, preview=preview)), Look(), START, 10**6).rows
+        assert any(row.is_failure for row in rows) != preview

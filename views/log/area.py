@@ -226,6 +226,7 @@ class LogArea(QAbstractScrollArea):
         self.scroller.columns = self.grid.columns
 
     def _fit(self) -> None:
+        stays_at_end = self.following or (self.scroller.at_end and self.scroller.top > (0, 0))
         self._measure()
         current = self.selection.current
         parked = (
@@ -236,7 +237,7 @@ class LogArea(QAbstractScrollArea):
         if parked is not None and not self.following:
             self.scroller.put((parked, 0), -self.scroller.usual_offset(parked))
         elif self.scroller.rows:
-            index, piece = self.scroller.lowest_top if self.following else self.scroller.top
+            index, piece = self.scroller.lowest_top if stays_at_end else self.scroller.top
             self.scroller.put((index, min(piece, len(self.scroller.breaks(self.scroller.rows[index])) - 1)))
         self._after_move()
 
