@@ -17,7 +17,7 @@ from .. import theme
 from ..text import say, tr
 from .plot import REACH_PIXELS, Plot
 
-_TICK_PIXELS, _CURSOR_PIXELS, _MARGIN_PIXELS = 110, 12, 10
+_TICK_PIXELS, _CURSOR_PIXELS, _MARGIN_PIXELS = 75, 12, 10
 _LONGEST_TIP = 300
 
 
