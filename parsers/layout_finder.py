@@ -34,6 +34,7 @@ class LayoutFinder:
         """Each line's layout number, or HEAD_TOO_SHORT. Overwrites `shapes`."""
         shapes ^= shapes >> np.uint64(32)
         keys = shapes @ _MULTIPLIERS[: shapes.shape[1]]
+        keys += np.uint64(shapes.shape[1])  # NULs add nothing, and a narrower head has another answer.
         slots = (keys >> np.uint64(64 - _SLOT_BITS)).view(np.int64)
         keys <<= np.uint64(_ANSWER_BITS)
         found = self._table.take(slots)

@@ -72,3 +72,7 @@ def test_block_parser_agrees_on_real_logs():
         assert_columns_agree_with_the_line_parser(
             b"\n".join(path.read_bytes() for path in files).split(b"\n")
         )
+
+
+def test_runs_of_nuls_longer_than_any_prefix():
+    assert_columns_agree_with_the_line_parser([*SAMPLES, *(bytes(count) + SAMPLES[0] for count in (20, 700))])
