@@ -10,6 +10,8 @@ class Options:
     """From 1; None is the last."""
     encoding: str | None = None
     repair_pastes: bool = True
+    show_environment: bool = True
+    """Whether the launcher's environment files, which are full of secrets, count as logs to be shown."""
     format_files: tuple[Path, ...] = ()
     note_folders: tuple[Path, ...] = ()
     cluster: str | None = None

@@ -95,7 +95,12 @@ class Run:
                 self._scan, preview = self._new_scan(), False
 
     def _new_scan(self) -> Scan:
-        return Scan(self.assessor, tags_only=self._verdict_only, block_bytes=self._block_bytes)
+        return Scan(
+            self.assessor,
+            tags_only=self._verdict_only,
+            block_bytes=self._block_bytes,
+            show_environment=self.options.show_environment,
+        )
 
     def _find(self, following: bool) -> Listing:
         listing = self._catalog.refresh(following=following)

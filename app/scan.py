@@ -1,6 +1,7 @@
 """One index of a listing's logs, and the snapshots made from it."""
 
 import itertools
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -18,6 +19,7 @@ from .phrases import Phrase
 from .snapshot import Snapshot
 from .sources.listing import Listing, LogFile
 
+_ENVIRONMENT_FILE = re.compile(r"(?:^|/)(?:envlog\.(?:init\.)?\d+|backup_env\.\d+\.json)$")
 _epochs = itertools.count()
 
 
@@ -28,10 +30,12 @@ class Findings(NamedTuple):
 
 
 class Scan:
-    def __init__(self, assessor: Assessor, *, tags_only: bool, block_bytes: int) -> None:
+    def __init__(
+        self, assessor: Assessor, *, tags_only: bool, block_bytes: int, show_environment: bool = True
+    ) -> None:
         self.markers = assessor.markers
         self.indexer = Indexer(assessor.formats, self.markers, tags_only=tags_only, block_bytes=block_bytes)
-        self._assessor = assessor
+        self._assessor, self._show_environment = assessor, show_environment
         self._excerpters: dict[str, Excerpter] = {}
         self._epoch = next(_epochs)
 
@@ -63,9 +67,14 @@ class Scan:
         diagnosis, notes = self._assessor.assess(excerpts, listing, circumstances)
         return Findings(diagnosis, excerpts, notes)
 
+    def _is_shown(self, file: LogFile, listing: Listing) -> bool:
+        if file.side_file or self._show_environment:
+            return not file.side_file
+        return not _ENVIRONMENT_FILE.search(file.name) or str(file.path) in listing.roots
+
     def snapshot(self, logs: Mapping[LogBuilder, Log], findings: Findings, listing: Listing) -> Snapshot:
         return Snapshot(
-            logs=tuple(log for log in logs.values() if not log.file.side_file),
+            logs=tuple(log for log in logs.values() if self._is_shown(log.file, listing)),
             diagnosis=findings.diagnosis,
             excerpts=findings.excerpts,
             notes=findings.notes,

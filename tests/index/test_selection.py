@@ -14,7 +14,7 @@ from paddlelogview.options import Options
 from paddlelogview.parsers import matching
 from paddlelogview.parsers.formats import Level
 from paddlelogview.run import Run
-from support import load, write_logs
+from support import RECORDED, load, write_logs
 
 
 def shown(snapshot, **query):
@@ -166,3 +166,11 @@ def test_any_cutting_into_blocks_gives_the_same_index(tmp_path_factory, parts):
         writers = [log.writers[number] for number in log.writer_numbers]
         views.append((shown(snapshot), log.times.tolist(), log.levels.tolist(), writers, snapshot.excerpts))
     assert views[0] == views[1] == views[2]
+
+
+def test_environment_files_can_be_left_out_and_still_give_the_ranks():
+    logs = RECORDED / "paddle-segv" / "logs"
+    every, fewer = load(logs), load(logs, options=Options(show_environment=False))
+    hidden = set(every.log_numbers) - set(fewer.log_numbers)
+    assert hidden == {name for n in range(4) for name in (f"log/envlog.{n}", f"log/backup_env.{n}.json")}
+    assert fewer.verdict == every.verdict
