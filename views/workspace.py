@@ -107,7 +107,7 @@ class Workspace(QSplitter):
         sizes = {
             "whole": [600, 390 if roomy else 330],
             "left": [300, 190 if roomy else 140],
-            "upper": [230 if roomy else 200, 400],
+            "upper": [256 if roomy else 200, 400],
             "plots": [1000, 1000],
             "reasons": [950, 1050],
         }

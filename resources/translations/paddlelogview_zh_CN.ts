@@ -304,20 +304,8 @@
         <translation>{who} 最先失败：{error}</translation>
     </message>
     <message>
-        <source>The same failure on several ranks points at the code, the data or the environment, not at one machine.</source>
-        <translation>多个 rank 出现相同故障，说明问题在代码、数据或环境，而不在某一台机器。</translation>
-    </message>
-    <message>
-        <source>{who} was first of the same failure on all {count} ranks: {error}</source>
-        <translation>全部 {count} 个 rank 出现相同故障，{who} 最先：{error}</translation>
-    </message>
-    <message>
         <source>{who} failed alike: {error}</source>
         <translation>{who} 以相同方式失败：{error}</translation>
-    </message>
-    <message>
-        <source>{who} failed, and the logs cannot tell which was first: {error}</source>
-        <translation>{who} 失败，日志无法判断谁最先：{error}</translation>
     </message>
     <message>
         <source>{who} failed: {error}</source>
@@ -340,20 +328,12 @@
         <translation>{who} 因自身错误而失败：{error}</translation>
     </message>
     <message>
-        <source>It goes with: {error}</source>
-        <translation>伴随出现：{error}</translation>
-    </message>
-    <message>
         <source>{who} is reported to have ended with {how}</source>
         <translation>据报告，{who} 以 {how} 结束</translation>
     </message>
     <message>
         <source>The system reports: {message}</source>
         <translation>系统报告：{message}</translation>
-    </message>
-    <message>
-        <source>The job was struck by a fault of its machine: {message}</source>
-        <translation>任务遭遇机器故障：{message}</translation>
     </message>
     <message>
         <source>A process</source>
@@ -402,10 +382,6 @@
     <message>
         <source>Hung waiting for data, not crashed: in {place}</source>
         <translation>因等待数据而卡住，并非崩溃：位于 {place}</translation>
-    </message>
-    <message>
-        <source>Stuck at start-up, waiting for peers: {message}</source>
-        <translation>卡在启动阶段，正在等待对端：{message}</translation>
     </message>
     <message>
         <source>The job had made no step for {seconds} s by then.</source>
@@ -480,10 +456,6 @@
         <translation>这些 rank 的先后顺序无法证实。</translation>
     </message>
     <message>
-        <source>The order among these ranks is unproven, and the likely culprit, a parameter server, is not in these logs.</source>
-        <translation>这些 rank 的先后顺序无法证实；最可能的起因是参数服务器，但它不在这些日志中。</translation>
-    </message>
-    <message>
         <source>{who} had enqueued fewer collectives than the others: {count}</source>
         <translation>{who} 发起的集合通信比其他 rank 少：{count}</translation>
     </message>
@@ -536,10 +508,6 @@
         <translation>{who} 未加入集合通信</translation>
     </message>
     <message>
-        <source>The launcher names {who}, only because it noticed that exit first.</source>
-        <translation>启动器指向 {who}，只是因为最先察觉到它退出。</translation>
-    </message>
-    <message>
         <source>{who} followed, having lost a peer or waited for one.</source>
         <translation>{who} 因失去对端或等待对端而随后失败。</translation>
     </message>
@@ -576,16 +544,8 @@
         <translation>{who} 只是被终止；此摘要并非故障原因</translation>
     </message>
     <message>
-        <source>The launcher names: {who}</source>
-        <translation>启动器指向：{who}</translation>
-    </message>
-    <message>
         <source>{count} processes</source>
         <translation>{count} 个进程</translation>
-    </message>
-    <message>
-        <source>{error} (operator {name})</source>
-        <translation>{error}（算子 {name}）</translation>
     </message>
     <message>
         <source>an error</source>
@@ -768,10 +728,6 @@
         <translation>{name} 不是 UTF-8 且大于 {limit} GB；请先转换编码</translation>
     </message>
     <message>
-        <source>{name} seems to have lost its line breaks, but is too large to repair (over {limit} MB)</source>
-        <translation>{name} 似乎丢失了换行，但文件过大（超过 {limit} MB），无法修复</translation>
-    </message>
-    <message>
         <source>{name} was not read: {reason}</source>
         <translation>未读取 {name}：{reason}</translation>
     </message>
@@ -870,10 +826,6 @@
     <message>
         <source>cannot run ssh: {reason}</source>
         <translation>无法运行 ssh：{reason}</translation>
-    </message>
-    <message>
-        <source>Permission denied</source>
-        <translation>没有权限</translation>
     </message>
     <message>
         <source>an archive</source>
@@ -1188,6 +1140,62 @@ Your own ssh settings and keys apply.</source>
     <message>
         <source>The range ends before it starts</source>
         <translation>范围的终点早于起点</translation>
+    </message>
+    <message>
+        <source>The logs cannot tell which was first.</source>
+        <translation>日志无法判断谁最先。</translation>
+    </message>
+    <message>
+        <source>The same failure on several ranks points at code, data or environment, not at one machine.</source>
+        <translation>多个 rank 出现相同故障，说明问题在代码、数据或环境，而不在某一台机器。</translation>
+    </message>
+    <message>
+        <source>{who} failed first, then all {count} alike: {error}</source>
+        <translation>{who} 最先失败，随后全部 {count} 个同样失败：{error}</translation>
+    </message>
+    <message>
+        <source>{who} failed, in unknown order: {error}</source>
+        <translation>{who} 失败，先后不明：{error}</translation>
+    </message>
+    <message>
+        <source>The same traceback also holds: {error}</source>
+        <translation>同一调用栈中还有：{error}</translation>
+    </message>
+    <message>
+        <source>The machine failed: {error}</source>
+        <translation>机器故障：{error}</translation>
+    </message>
+    <message>
+        <source>A worker failed, but its own error is not in these logs</source>
+        <translation>某个 worker 失败，但它自身的错误不在这些日志中</translation>
+    </message>
+    <message>
+        <source>Stuck at start-up, waiting for peers</source>
+        <translation>卡在启动阶段，正在等待对端</translation>
+    </message>
+    <message>
+        <source>The order is unproven, and the likely culprit, a parameter server, is not in these logs.</source>
+        <translation>先后顺序无法证实；最可能的起因是参数服务器，但它不在这些日志中。</translation>
+    </message>
+    <message>
+        <source>{who} is named by the launcher, which only knows whose exit it noticed first.</source>
+        <translation>启动器指向 {who}，但它只知道最先察觉到谁退出。</translation>
+    </message>
+    <message>
+        <source>{who} is named by the launcher too</source>
+        <translation>启动器同样指向 {who}</translation>
+    </message>
+    <message>
+        <source>{error} in operator {name}</source>
+        <translation>算子 {name} 出现 {error}</translation>
+    </message>
+    <message>
+        <source>{name} seems damaged by pasting, but is too large to repair ({size} MB or {lines} lines)</source>
+        <translation>{name} 似乎在粘贴时受损，但文件过大，无法修复（{size} MB 或 {lines} 行）</translation>
+    </message>
+    <message>
+        <source>it keeps changing</source>
+        <translation>它一直在变化</translation>
     </message>
     <message>
         <source>{text} is not a level</source>
@@ -2066,6 +2074,46 @@ Your own ssh settings and keys apply.</source>
         <translation>选择一个 rank，查看只有它打印或只有它缺少的消息。</translation>
     </message>
     <message>
+        <source>unknown</source>
+        <translation>未知</translation>
+    </message>
+    <message>
+        <source>interpreter</source>
+        <translation>解释器</translation>
+    </message>
+    <message>
+        <source>thread start</source>
+        <translation>线程启动</translation>
+    </message>
+    <message>
+        <source>signal handler</source>
+        <translation>信号处理</translation>
+    </message>
+    <message>
+        <source>error handling</source>
+        <translation>错误处理</translation>
+    </message>
+    <message>
+        <source>waiting</source>
+        <translation>等待</translation>
+    </message>
+    <message>
+        <source>call glue</source>
+        <translation>调用中转</translation>
+    </message>
+    <message>
+        <source>allocator</source>
+        <translation>内存分配器</translation>
+    </message>
+    <message>
+        <source>executor</source>
+        <translation>执行器</translation>
+    </message>
+    <message>
+        <source>library</source>
+        <translation>库</translation>
+    </message>
+    <message>
         <source>Rank {rank} against {others}</source>
         <translation>Rank {rank} 对比 {others}</translation>
     </message>
@@ -2252,10 +2300,6 @@ Your own ssh settings and keys apply.</source>
     <message>
         <source>Arrow keys move, Enter goes to the line, + and - zoom, 0 shows all</source>
         <translation>方向键移动，Enter 跳转到对应行，+ 和 - 缩放，0 显示全部</translation>
-    </message>
-    <message>
-        <source>* inferred, not stated in the logs</source>
-        <translation>* 推断所得，日志中未写明</translation>
     </message>
     <message>
         <source>Show these ranks</source>
@@ -2488,6 +2532,10 @@ Your own ssh settings and keys apply.</source>
     <message>
         <source>Cancel</source>
         <translation>取消</translation>
+    </message>
+    <message>
+        <source>* inferred, not stated</source>
+        <translation>* 推断所得，日志中未写明</translation>
     </message>
     <message>
         <source>Fetching</source>

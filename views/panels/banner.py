@@ -65,6 +65,7 @@ class Banner(QFrame):
         grid.setContentsMargins(12, 7, 12, 6)
         grid.setHorizontalSpacing(8)
         grid.setVerticalSpacing(3)
+        self._mark.setFixedHeight(self.copy_button.sizeHint().height() + 2)
         grid.addWidget(self._mark, 0, 0, Qt.AlignmentFlag.AlignTop)
         grid.addLayout(top, 0, 1)
         grid.addWidget(self.summary, 1, 1)

@@ -41,6 +41,7 @@ class RanksGrid(QAbstractScrollArea):
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName(tr("Ranks by host"))
+        self.setFrameShape(QAbstractScrollArea.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self._font = QFont()
