@@ -9,9 +9,10 @@ from posixpath import basename
 from ..errors import InputError
 from ..parsers.incidents.events import Event, read_field
 from ..parsers.incidents.progress import speaker_of
-from ..parsers.incidents.signals import STOPPING, name_signal, signal_of_exit_code
+from ..parsers.incidents.signals import name_signal, signal_of_exit_code
 from ..ranges import parse_ranges
 from .identities import Census
+from .nameless import give_nameless_errors_to_the_blamed
 from .processes import Exit, Process, Report, Sighting, Step
 from .tracks import Track, glog_id
 
@@ -50,7 +51,7 @@ class _Attributor:
         for track in sorted(self._census.tracks, key=authority):
             self._attribute_steps(track)
             self._attribute_events(track)
-        self._give_anonymous_errors_to_the_blamed()
+        give_nameless_errors_to_the_blamed(self._directory, self._result.exits)
         return self._result
 
     def _read_reports(self) -> None:
@@ -146,7 +147,7 @@ class _Attributor:
 
     def _unite(self, hinted: Process | None, signalled: Process | None) -> Process | None:
         if hinted and signalled and signalled.rank is None and signalled.pid and not signalled.sightings:
-            self._directory.processes.remove(signalled)
+            self._directory.remove(signalled)
             self._directory.set_pid(hinted, signalled.pid, inferred=True)
             return hinted
         return signalled or hinted
@@ -225,37 +226,6 @@ class _Attributor:
         self._originals[key].append((process, track.file))
         return process
 
-    def _give_anonymous_errors_to_the_blamed(self) -> None:
-        """A process that the launcher saw fail, and that printed nothing by name, printed one of the rest."""
-        nameless: defaultdict[str, list[Process]] = defaultdict(list)
-        for process in self._directory.processes:
-            if (
-                process.anonymous
-                and not process.tracks
-                and any(_could_end(each.event) for each in process.sightings)
-            ):
-                nameless[process.node].append(process)
-        for exit_ in self._result.exits:
-            blamed = exit_.process
-            if blamed is None or not nameless[blamed.node] or exit_.code == 0:
-                continue
-            if any(_could_end(each.event) for each in blamed.sightings) or exit_.signal in (
-                *STOPPING,
-                "SIGKILL",
-            ):
-                continue
-            fitting = [each for each in nameless[blamed.node][:256] if _fits(each.sightings[0].event, exit_)]
-            if fitting:
-                # Paddle's launcher ends with the failed worker's text; elsewhere it comes first.
-                chosen = fitting[-1 if exit_.report.fact.statement.id == "paddle-container-failed" else 0]
-                differing = len({each.sightings[0].event.summary[:40] for each in fitting}) > 1
-                blamed.inferred.update(
-                    ["rank"] if differing or len(fitting) > 1 or len(self._result.exits) > 2 else []
-                )
-                blamed.sightings[:0] = chosen.sightings
-                nameless[blamed.node].remove(chosen)
-                self._directory.processes.remove(chosen)
-
 
 def read_ranks(listed: str) -> list[int]:
     try:
@@ -273,16 +243,3 @@ def _status(report: Report) -> tuple[int | None, str | None]:
         return status, signal_of_exit_code(-(status & 127)) if status > 3 else None
     code = fact.number("code")
     return code, name_signal(fact.fields.get("signal")) or (signal_of_exit_code(code) if code else None)
-
-
-def _could_end(event: Event) -> bool:
-    harmless = event.signature is not None and event.signature.role == "harmless"
-    return event.form != "dump" and not harmless and event.signal not in STOPPING
-
-
-def _fits(event: Event, exit_: Exit) -> bool:
-    if exit_.signal is None:
-        return exit_.code is None or event.signal is None
-    return event.signal == exit_.signal or (
-        exit_.signal == "SIGABRT" and event.signature is not None and event.signal is None
-    )

@@ -125,6 +125,14 @@ class Case:
         return any(life.place.one_process for life in self.lives)
 
     @cached_property
+    def sees_only_echoes(self) -> bool:
+        """Paddle's console shows one worker or two, so the silence of the rest means nothing."""
+        keeps_files = ("paddle-container-failed", "paddle-spawned")
+        return not self.has_file_for_each_rank and any(
+            each.fact.statement.id in keeps_files for each in self.census.reports
+        )
+
+    @cached_property
     def blamed(self) -> list[Exit]:
         """Whom the launchers name first."""
         named = [

@@ -78,6 +78,13 @@ def blame(case: Case, causes: Sequence[Process]) -> Finding:
         finding.remark = Phrase(
             "The same failure on several ranks points at code, data or environment, not at one machine."
         )
+    if (
+        lead.event.signature
+        and lead.event.signature.id == "shape-mismatch"
+        and len(alike) == 1
+        and first.steps
+    ):
+        finding.trouble = "data"  # The same code ran well on other batches.
     if finding.trouble is None and lead.event.signal in ("SIGSEGV", "SIGFPE"):
         finding.trouble = "code" if lead.event.stacks and len(alike) == 1 else None
     return finding
@@ -172,7 +179,7 @@ def _confidence(case: Case, first: Process, lead: Sighting, causes: int, tied: l
     others = [each for each in case.processes if each is not first]
     borne_out = bool(case.bad_exits) or any(each.role in ("victim", "stopped") for each in others)
     rival = any(each.role == "fine" and each.exit.code != 0 for each in others if each.exit)
-    unseen = case.missing_ranks and case.has_file_for_each_rank
+    unseen = (case.missing_ranks and case.has_file_for_each_rank) or case.sees_only_echoes
     stopped_sooner = any(
         each.lead
         and each.role in ("victim", "stopped")

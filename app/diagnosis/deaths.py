@@ -22,13 +22,18 @@ def reported_death(case: Case) -> Finding | None:
     blamed = {each.process for each in case.blamed}
     suspect = min(exits, key=lambda each: (exits[each].signal is None, each not in blamed))
     exit_, others_erred = exits[suspect], case.with_role("cause")
-    if exit_.signal is None and any(each.anonymous for each in others_erred):
+    listed_only = (exit_.code, exit_.signal) == (None, None) and len(exits) > 1 and case.with_role("victim")
+    if listed_only or (exit_.signal is None and any(each.anonymous for each in others_erred)):
         return None
     finding = _finding(case, suspect, exit_)
     rivals = [each for each in exits if bool(exits[each].signal) == bool(exit_.signal)]
     finding.tied = rivals if len(rivals) > 1 else ()
     named = suspect.rank is not None and "rank" not in suspect.inferred and not exit_.report.track.pasted
-    complete = not (case.missing_ranks and case.has_file_for_each_rank) and len(case.blamed) == 1
+    complete = (
+        not (case.missing_ranks and case.has_file_for_each_rank)
+        and len(case.blamed) == 1
+        and not case.sees_only_echoes
+    )
     own_signal = exit_.signal not in (None, "SIGABRT") and not finding.tied and not others_erred
     if named and complete and own_signal and case.with_role("victim", "stopped"):
         finding.confidence = "high"

@@ -38,6 +38,7 @@ class Census:
         self._tagged_files = {track.file for track in self.owners}
         self._link_stated()
         self._link_by_device()
+        self._link_paddle_echoes()
         self._link_by_order_of_stopping()
         for track in tracks:
             if track not in self.owners and (owner := self._owner_by_content(track)):
@@ -196,6 +197,22 @@ class Census:
                 complete = len(order) == (self.world or len(order))
                 for pid, device in found.items():
                     self._guess_local_rank(node, order.index(device) if complete else device, pid)
+
+    def _link_paddle_echoes(self) -> None:
+        """Paddle's console holds its first worker's text, and then the end of the failed worker's."""
+        with_files = {self.nodes[track] for track in self.tracks if track.place.of_launcher}
+        for track, fact in self.reports:
+            node, failed = self.nodes[track], fact.fields.get("log", "").rpartition("workerlog.")[2]
+            if not (failed.isascii() and failed.isdigit()) or node in with_files:
+                continue
+            seen = [(each.line.number, glog_id(each.line)) for each in track.facts if each.says == "banner"]
+            seen += [(event.first, event.pid) for event in track.events]
+            pids = list(dict.fromkeys(pid for _, pid in sorted(seen, key=lambda pair: pair[0]) if pid))
+            stopped = {event.pid for event in track.events if event.signal == "SIGTERM"}
+            if pids and (len(pids) > 1 or int(failed) == 0 or pids[0] in stopped):
+                self._guess_local_rank(node, 0, pids[0])
+            if len(pids) > 1 and pids[-1] not in stopped:
+                self._guess_local_rank(node, int(failed), pids[-1])
 
     def _link_by_order_of_stopping(self) -> None:
         """DeepSpeed stops every worker, dead or not, in the order of their local ranks."""

@@ -1,5 +1,6 @@
 """The rule for a loss that turned NaN."""
 
+from ..parsers.incidents.progress import Progress
 from ..phrases import Phrase
 from ..verdict import Evidence
 from .case import Case, Finding
@@ -19,8 +20,16 @@ def first_nans(case: Case) -> dict[Process, Step]:
     return firsts
 
 
-def _order(step: Step) -> tuple[int, int]:
-    return step.progress.epoch or 0, step.progress.step or 0
+def _order(step: Step) -> tuple[float, int]:
+    return step.progress.position
+
+
+def _describe(progress: Progress) -> str:
+    if progress.step is not None:
+        return Phrase("step {step}", step=progress.step)
+    if progress.epoch is not None:
+        return Phrase("epoch {epoch}", epoch=f"{progress.epoch:g}")
+    return Phrase("line {line}", line=progress.line.number)
 
 
 def loss_turned_nan(case: Case) -> Finding | None:
@@ -36,11 +45,7 @@ def loss_turned_nan(case: Case) -> Finding | None:
     tied = [each for each in tied if not each.anonymous] or tied[:1]
     suspect = tied[0]
     track, progress = firsts[suspect]
-    step = (
-        Phrase("step {step}", step=progress.step)
-        if progress.step is not None
-        else Phrase("line {line}", line=progress.line.number)
-    )
+    step = _describe(progress)
     where = Evidence(
         text=Phrase("The first NaN loss, at {step}", step=step), file=track.file, line=progress.line.number
     )

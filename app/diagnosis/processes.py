@@ -110,6 +110,12 @@ class Directory:
         self.processes.append(Process(node=node))
         return self.processes[-1]
 
+    def remove(self, process: Process) -> None:
+        """For one that has turned out to be another."""
+        self.processes.remove(process)
+        if process.pid is not None:
+            self._by_id[process.pid].remove(process)
+
     def by_rank(self, node: str, rank: int) -> Process:
         if rank not in self._by_name:
             self._by_name[rank] = self.add(node)

@@ -122,9 +122,16 @@ def _weigh(sighting: Sighting, process: Process, troubled: bool) -> Weight:
     steps = _steps_after(sighting, process)
     if steps >= _BUFFERED_LINES:
         return "outlived"
-    if steps < _STEPS_IN_FLIGHT or _killed_reader(event):
+    if steps < _STEPS_IN_FLIGHT or _killed_reader(event) or _explains_exit(event, process):
         return "fatal"
     return "doubtful" if troubled or _may_be_buffered(sighting, process) else "outlived"
+
+
+def _explains_exit(event: Event, process: Process) -> bool:
+    exit_ = process.exit
+    if exit_ is None or exit_.code == 0 or exit_.signal in (*STOPPING, "SIGKILL"):
+        return False
+    return (exit_.signal is None) == (event.form == "traceback")
 
 
 def _is_weak(event: Event) -> bool:
@@ -138,10 +145,7 @@ def _may_be_buffered(sighting: Sighting, process: Process) -> bool:
     if track.place.of_launcher or not later or later[-1].line.prefix.stamp:
         return False
     earlier = next((step for step in reversed(track.progress) if step.line.number < event.first), None)
-    return earlier is None or (earlier.epoch or 0, earlier.step or 0) <= (
-        later[0].epoch or 0,
-        later[0].step or 0,
-    )
+    return earlier is None or earlier.position <= later[0].position
 
 
 def _weigh_caught(sighting: Sighting, process: Process, troubled: bool) -> Weight:

@@ -55,12 +55,22 @@ def only_victims(case: Case) -> Finding | None:
         finding.remark = Phrase(
             "The order is unproven, and the likely culprit, a parameter server, is not in these logs."
         )
+        finding.evidence.append(
+            lead.evidence(Phrase("This call to a parameter server failed: read serverlog.N"))
+        )
+    if finding.suspect is None and len(leads) > 1:
+        early = min(leads, key=lambda each: case.clocks.when(leads[each]).latest)
+        finding.evidence.append(
+            leads[early].evidence(Phrase("{who} is the earliest victim by the clocks", who=early.name))
+        )
     return finding
 
 
 def _suspects(case: Case, leads: list[Sighting], waited: bool) -> tuple[list[Process], list[Evidence]]:
     if named := _named_as_lagging(case, leads):
         return named
+    if case.sees_only_echoes:
+        return [], []
     servers = any(
         each.event.signature and each.event.signature.id == "parameter-server-lost" for each in leads
     )
@@ -92,7 +102,7 @@ def _fewest_steps(case: Case, suspects: list[Process]) -> tuple[list[Process], l
     last = {
         each: each.steps[-1] for each in suspects if each.steps and each.steps[-1].progress.step is not None
     }
-    counts = {each: (step.progress.epoch or 0, step.progress.step or 0) for each, step in last.items()}
+    counts = {each: step.progress.position for each, step in last.items()}
     fewest = min(counts.values(), default=None)
     behind = [each for each in counts if counts[each] == fewest]
     if len(last) < len(suspects) or len(behind) != 1:

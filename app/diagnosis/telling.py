@@ -13,7 +13,7 @@ from .case import Case, Finding, ranks_of
 from .model import StackGroup
 from .nans import first_nans
 from .processes import Process
-from .wording import describe_all, describe_exit, gist, join_sentences
+from .wording import describe_all, describe_exit, gist, join_sentences, mention
 
 _MOST_STACKS = 50
 
@@ -123,9 +123,7 @@ def _add_context(case: Case, finding: Finding, evidence: list[Evidence]) -> None
     if finding.kind != "nan" and (step := _last_step(case, finding)):
         evidence.append(step[1])
     if finding.kind != "nan" and (nans := first_nans(case)):
-        track, progress = min(
-            nans.values(), key=lambda each: (each.progress.epoch or 0, each.progress.step or 0)
-        )
+        track, progress = min(nans.values(), key=lambda each: each.progress.position)
         evidence.append(
             Evidence(
                 text=Phrase("The loss had turned NaN before"), file=track.file, line=progress.line.number
@@ -181,13 +179,11 @@ def _add_launcher(case: Case, finding: Finding, evidence: list[Evidence], senten
     named = [each.process for each in case.blamed if each.process]
     if not named:
         return
-    report, who = case.blamed[0].report, describe_all(named)
+    report, who = case.blamed[0].report, mention(named)
     if finding.suspect in named:
         if all(each.line != report.fact.line.number or each.file != report.track.file for each in evidence):
-            evidence.append(report.evidence(Phrase("{who} is named by the launcher too", who=who)))
+            evidence.append(report.evidence(Phrase("The launcher names {who}", who=who)))
         return
-    sentence = Phrase(
-        "{who} is named by the launcher, which only knows whose exit it noticed first.", who=who
-    )
+    sentence = Phrase("The launcher names {who}, but it only knows whose exit it noticed first.", who=who)
     sentences.append(sentence)
     evidence.append(report.evidence(sentence))

@@ -42,12 +42,12 @@ def gist(event: Event, width: int = _LONGEST_GIST) -> str:
         if event.stacks and (shown := event.stacks[0].shown):
             return Phrase("{error} in {place}", error=signal, place=short_name(shown[0].symbol))
         return signal
-    return shorten(_error_line(event), width)
+    return shorten(_error_line(event), width) or Phrase("an error whose message is lost")
 
 
 def title(event: Event) -> str:
     """The error in a few words, for a headline. The summary beneath it has the rest."""
-    if event.form == "signal":
+    if event.form == "signal" or not event.summary:
         return gist(event, TITLE_WIDTH)
     text = _MODULE.sub("", _PADDLE_TYPE.sub(r"\1: ", _error_line(event)))
     operator, name = _OPERATOR.search(event.summary), text.partition(":")[0]
@@ -84,6 +84,18 @@ def describe_all(processes: Sequence[Process]) -> str:
     if ranks:
         return Phrase("Ranks {ranks}", ranks=list_ranks(ranks))
     return Phrase("{count} processes", count=len(processes))
+
+
+def mention(processes: Sequence[Process]) -> str:
+    """For the middle of a sentence."""
+    ranks = ranks_of(processes)
+    if len(ranks) == 1:
+        return Phrase("rank {rank}", rank=ranks[0])
+    return (
+        Phrase("ranks {ranks}", ranks=list_ranks(ranks))
+        if ranks
+        else processes[0].label or describe_all(processes)
+    )
 
 
 def join_sentences(sentences: Sequence[str]) -> str:

@@ -1,6 +1,7 @@
 """Failure signatures and statements: what `resources/causes.toml` and `statements.toml` hold."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -80,7 +81,9 @@ def _choice(table: Mapping[str, Any], key: str, allowed: Sequence[str], default:
 def _common(table: Mapping[str, Any]) -> dict[str, Any]:
     texts, expression = table.get("text", []), table.get("pattern")
     texts = [texts] if isinstance(texts, str) else texts
-    if not isinstance(texts, list) or not all(isinstance(text, str) and text.strip() for text in texts):
+    if not isinstance(texts, list) or not all(
+        isinstance(text, str) and text.strip() and "\n" not in text for text in texts
+    ):
         raise FormatError(f"{table.get('id')!r} needs its text as a string or a list of strings")
     if not isinstance(expression, str | None) or not (texts or expression):
         raise FormatError(f"{table.get('id')!r} needs a text or a pattern, written as a string")
@@ -122,6 +125,8 @@ class PatternSet:
         self.signatures = tuple(signatures)
         self.statements = tuple(statements)
         self._of_lines: tuple[Pattern, ...] = (*(each for each in signatures if each.alone), *statements)
+        self._texts = [(text, order) for order, each in enumerate(self._of_lines) for text in each.texts]
+        self._without_text = [order for order, each in enumerate(self._of_lines) if not each.texts]
         self._classified: dict[str, tuple[Signature, Fields] | None] = {}
 
     def markers(self) -> Iterator[Marker]:
@@ -142,16 +147,14 @@ class PatternSet:
     def candidates(self, messages: Sequence[str]) -> dict[int, list[Pattern]]:
         """For each message that holds a pattern's text, those patterns. One scan a text, not one a line."""
         joined = "\n".join(messages)
-        found: dict[int, list[Pattern]] = {}
-        for pattern in self._of_lines:
-            places = set() if pattern.texts else set(range(len(messages)))
-            for text in pattern.texts:
-                place = start = 0
-                while (at := joined.find(text, start)) >= 0:
-                    place += joined.count("\n", start, at)
-                    places.add(place)
-                    if (start := joined.find("\n", at)) < 0:
-                        break
-            for place in places:
-                found.setdefault(place, []).append(pattern)
-        return found
+        orders: defaultdict[int, set[int]] = defaultdict(set)
+        for text, order in [pair for pair in self._texts if pair[0] in joined]:
+            place = start = 0
+            while start >= 0 and (at := joined.find(text, start)) >= 0:
+                place += joined.count("\n", start, at)
+                orders[place].add(order)
+                start = joined.find("\n", at)
+        for order in self._without_text:
+            for place in range(len(messages)):
+                orders[place].add(order)
+        return {place: [self._of_lines[order] for order in sorted(found)] for place, found in orders.items()}

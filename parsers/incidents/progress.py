@@ -20,7 +20,7 @@ _STEPS = (
     ),
     re.compile(r"[\[|] *(\d{1,12})/ *\d+[\] ]"),
 )
-_EPOCH = re.compile(r"(?i:epoch|pass)['\"]?[ :=\[]{1,4}(\d{1,9})")
+_EPOCH = re.compile(r"(?i:epoch|pass)['\"]?[ :=\[]{1,4}(\d{1,9}(?:\.\d{1,9})?)")
 _RATE = re.compile(r"it/s|s/it|\b(?:ips|eta|ETA|lr|acc|speed)\b")
 _SPEAKER = re.compile(r"\[(?i:rank)[ :=_]{0,2}(\d{1,6})(?:/\d+)?\]")
 _HEAD = 600
@@ -28,10 +28,15 @@ _HEAD = 600
 
 class Progress(NamedTuple):
     line: Line
-    epoch: int | None
+    epoch: float | None
     step: int | None
     nan: bool | None
     """None if the line gives no loss."""
+
+    @property
+    def position(self) -> tuple[float, int]:
+        """Orders the steps of one run."""
+        return self.epoch or 0, self.step or 0
 
 
 def read_progress(line: Line) -> Progress | None:
@@ -46,7 +51,7 @@ def read_progress(line: Line) -> Progress | None:
     # A lone `loss_weight: 1.0` is a setting, and so is a line of arguments.
     if not (step or epoch or (losses and text.count(".") > 1)) or text.startswith("Namespace("):
         return None
-    return Progress(line, epoch and int(epoch[1]), step and int(step[1]), any(losses) if losses else None)
+    return Progress(line, epoch and float(epoch[1]), step and int(step[1]), any(losses) if losses else None)
 
 
 def speaker_of(line: Line) -> int | None:

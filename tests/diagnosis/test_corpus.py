@@ -42,7 +42,11 @@ def assert_true_to(case, verdict):
         ).lower() in f"{verdict.headline}\n{failure.summary}".lower()
 
 
-@pytest.mark.parametrize("case", corpus_cases() or OURS, ids=lambda case: case.name)
+@pytest.mark.parametrize(
+    "case",
+    sorted({case.name: case for case in (*OURS, *corpus_cases())}.values()),
+    ids=lambda case: case.name,
+)
 def test_the_verdict_is_the_truth(case):
     assert_true_to(case, load(case / "logs", verdict_only=True).verdict)
 

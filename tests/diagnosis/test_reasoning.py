@@ -216,7 +216,7 @@ def test_what_was_not_read_rules_out_high_confidence():
 def test_the_launchers_blame_and_echoes_are_explained():
     found = load(RECORDED / "paddle-segv" / "logs").diagnosis
     verdict = found.verdict
-    assert "Rank 0 is named by the launcher" in verdict.explanation
+    assert "The launcher names rank 0" in verdict.explanation
     assert all(
         isinstance(text, Phrase)
         for text in (verdict.headline, verdict.explanation, *(each.text for each in verdict.evidence))
