@@ -110,8 +110,6 @@ def compare(snapshot: Snapshot, tally: Tally, good: GoodRun, mask: Mask) -> Comp
         fact = next((each for each in new.values() if each.value not in old), next(iter(new.values()), None))
         line_id = snapshot.line_id(fact.file, fact.line) if fact else None
         changes.append(Change(section, name, _masked(name, old, mask), _masked(name, new, mask), line_id))
-    # A value that both runs print, and that differs, says more than one that only one run prints.
-    changes.sort(key=lambda change: change.good is None or change.now is None)
     # The line of a setting is listed as a change, and need not be again.
     listed = tuple(
         f"{change.name.rpartition('.')[2]}{sign}" for change in changes for sign in (":", " :", "=")

@@ -15,6 +15,8 @@ from ..widgets import ElidedLabel, action, button
 from .insight import InsightPanel, Job
 from .outline import Outline, Row, message_row, sample_row, section
 
+_MOST_OPEN = 5
+
 
 @dataclass
 class _Reference:
@@ -96,13 +98,12 @@ class ComparePanel(InsightPanel):
 
     def _show(self, result: tuple[Comparison, GoodRun]) -> None:
         found, good = result
-        changes = section(
-            tr("Versions and settings (good → this run)"), list(map(_change_row, found.changes))
-        )
+        both = [_change_row(each) for each in found.changes if each.good and each.now]
+        one = [_change_row(each) for each in found.changes if not (each.good and each.now)]
+        counts = tr("{count} differ, {alike} alike", count=len(both), alike=found.facts_alike)
         rows = [
-            changes._replace(
-                detail=tr("{count} differ, {alike} alike", count=len(found.changes), alike=found.facts_alike)
-            ),
+            section(tr("Versions and settings (good → this run)"), both)._replace(detail=counts),
+            *[section(tr("Printed by one run only"), one, len(one) <= _MOST_OPEN)] * bool(one),
             section(tr("New in this run"), [message_row(each) for each in found.new]),
             section(tr("Missing from this run"), [message_row(each, links=False) for each in found.missing]),
         ]

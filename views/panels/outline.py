@@ -25,7 +25,8 @@ Look = Literal["heading", "log", "alarm", "muted"]
 _Index = QModelIndex | QPersistentModelIndex
 _PADDING, _ICON, _GAP = 3, 12, 16
 _ONE_LINE_FROM, _MOST_LINES, _LONGEST_RANGES = 560, 3, 18
-_FLAGS = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
+# Chinese falls back to a taller font, and clipping would then cut off underscores.
+_FLAGS = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine | Qt.TextFlag.TextDontClip
 
 
 class Row(NamedTuple):
