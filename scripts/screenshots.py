@@ -9,7 +9,7 @@ import tempfile
 from contextlib import nullcontext
 from pathlib import Path
 
-from PySide6.QtTest import QTest
+from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
 from paddlelogview.options import Options
@@ -26,11 +26,17 @@ SIZE, SCALE = (1440, 860), 1.5
 PICTURES = {"window.png": ("light", "en"), "window-dark-zh.png": ("dark", "zh")}
 
 
+def pause() -> None:
+    loop = QEventLoop()
+    QTimer.singleShot(50, loop.quit)
+    loop.exec()
+
+
 def settle(window: MainWindow) -> None:
     """Wait until the plots are drawn, and no panel has worked for a second."""
     quiet = 0
     while quiet < 20:
-        QTest.qWait(50)
+        pause()
         view = window.run_view
         panel = view and view.workspace.timeline.panel
         working = view is None or any(worker.busy for worker in view.findChildren(background.Worker))

@@ -28,7 +28,8 @@ class Session(QObject):
 
     def __init__(self, target: Target, options: Options, parent: QObject) -> None:
         super().__init__(parent)
-        self.target, self.options = target, options
+        # The launcher's environment files hold secrets and no times, and would bury the logs' ends.
+        self.target, self.options = target, replace(options, show_environment=False)
         self.snapshot: Snapshot | None = None
         self.run: Run | None = None
         self._stop = threading.Event()

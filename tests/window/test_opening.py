@@ -161,6 +161,11 @@ def test_skipped_files_are_listed_with_their_reasons(start, tmp_path):
     assert app.view.log.base_query.files == {"workerlog.0"}
 
 
+def test_the_launchers_environment_files_stay_out_of_the_log(start):
+    app = start(RECORDED / "paddle-segv" / "logs")
+    assert not [log.name for log in app.view.snapshot.logs if "env" in log.name]
+
+
 def test_several_runs_stay_on_offer(start, tmp_path):
     for name in ("paddle-segv", "paddle-ok-scary-text"):
         shutil.copytree(RECORDED / name / "logs", tmp_path / name)
