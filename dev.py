@@ -126,7 +126,7 @@ def lint(_: list[str]) -> None:
             shutil.copytree(ROOT / folder, scratch / "paddlelogview" / place)
         cache = ["--cache-dir", ROOT / ".mypy_cache"]
         run(program("mypy"), "--strict", "--config-file", config, *cache, "-p", "paddlelogview", cwd=scratch)
-        run(program("lint-imports"), "--config", config, cwd=scratch)
+        run(program("lint-imports"), config, cwd=scratch)
 
 
 def wheel(_: list[str]) -> None:

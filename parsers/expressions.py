@@ -7,7 +7,7 @@ from .matching import UnsupportedPattern
 
 _TOKEN = re.compile(r"(\\x[0-9a-fA-F]{2}|\\.|\[\^?\]?(?:\\.|\[:\w+:\]|[^\]\\])*\]|.)([*+]?)", re.DOTALL)
 _WITHIN_A_LINE = {r"\s": r"[^\S\r\n]", r"\W": r"[^\w\r\n]", r"\D": r"[^\d\r\n]", "$": r"\r?$"}
-_MAY_BE_A_NEWLINE = re.compile(r"(?<!\\)(?:\\\\)*\\(?:[sWDntvRHN0-7]|x0)|\[:|\n")
+_MAY_BE_A_NEWLINE = re.compile(r"(?<!\\)(?:\\\\)*\\(?:[sWDnvRHN0-7]|t-|x0)|\[:|\n")
 _ONE_CHARACTER = r"(?:[^\n\x80-\xbf][\x80-\xbf]*)"
 
 
@@ -42,9 +42,7 @@ def for_blocks(source: str, ignore_case: bool) -> BlockExpression:
         raise UnsupportedPattern(source)
     tokens = _TOKEN.findall(source)
     crosses = bool(re.search(r"\(\?[a-z]*s", source)) or any(
-        _MAY_BE_A_NEWLINE.search(token)
-        and token not in (*_WITHIN_A_LINE, r"\t")
-        and not token.startswith("[^")
+        _MAY_BE_A_NEWLINE.search(token) and token not in _WITHIN_A_LINE and not token.startswith("[^")
         for token, _ in tokens
     )
     rewritten = "".join(_rewrite(token, bool(repeat), ignore_case) + repeat for token, repeat in tokens)

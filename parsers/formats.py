@@ -1,5 +1,6 @@
 """Line formats: the patterns that say how a line begins."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
@@ -44,6 +45,8 @@ _SHORTHANDS = {
     "{colour}": r"(?:\x1b\[[\d;]*m)*",
 }
 
+ZERO_DIGITS = bytes.maketrans(b"123456789", b"0" * 9)
+_TOKEN = re.compile(r"\\x..|\\.|\{[\d,]+\}|\(\?P?<\w+>|\[\^?\]?(?:\\.|[^\]\\])*\]|[0-9]")
 TAG_FIELDS = ("rank", "local_rank", "host", "pid", "channel")
 _TIME_FIELDS = ("month", "day", "hour", "minute", "second")
 _OTHER_FIELDS = ("year", "month_name", "fraction", "zone", "level", "tid", "json", "partial")
@@ -74,12 +77,21 @@ class Format:
         return self.wrapper or any(name in self.pattern.groupindex for name in TAG_FIELDS)
 
 
+def _any_digit(token: re.Match[str]) -> str:
+    """Lines are read by their shape, in which all digits are alike."""
+    text = token[0]
+    if text.startswith("[") and re.search("[0-9]", text) and regex.search(text, "0123456789"):
+        return rf"(?:{text}|\d)"
+    return r"\d" if text.isdigit() else text
+
+
 def _compile(name: str, pattern: object) -> regex.Pattern[bytes]:
     if not isinstance(pattern, str):
         raise FormatError(f"format {name!r} needs a pattern, written as a string")
-    for shorthand, expansion in _SHORTHANDS.items():
-        pattern = pattern.replace(shorthand, expansion)
     try:
+        pattern = _TOKEN.sub(_any_digit, pattern)
+        for shorthand, expansion in _SHORTHANDS.items():
+            pattern = pattern.replace(shorthand, expansion)
         return regex.compile(pattern.encode())
     except regex.error as error:
         raise FormatError(f"format {name!r} has a bad pattern: {error}") from None

@@ -1,12 +1,13 @@
 """Read the wrappers and the logger's prefix of one line."""
 
-from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from .clock import MONTH_NAMES, SECOND, Stamp
-from .formats import LEVEL_NAMES, TAG_FIELDS, FormatSet, Level
+from .formats import LEVEL_NAMES, PREFIX_LIMIT, TAG_FIELDS, ZERO_DIGITS, FormatSet, Level
 
-Fields = Mapping[str, bytes | None]
+_STAMP_FIELDS = ("year", "month", "day", "hour", "minute", "second", "fraction", "zone")
+_ABSENT = slice(0, 0)
 
 
 class Tag(NamedTuple):
@@ -41,6 +42,9 @@ class Prefix(NamedTuple):
     """A wrapper says that the stream's next line continues this one."""
 
 
+_NO_PREFIX = Prefix()
+
+
 def read_number(text: bytes | None) -> int | None:
     try:
         return int(text, 16 if text.startswith(b"0x") else 10) if text else None
@@ -65,51 +69,71 @@ def _read_zone(text: bytes | None) -> int | None:
     return -seconds if text.startswith(b"-") else seconds
 
 
-def _read_stamp(fields: Fields) -> Stamp | None:
-    get = fields.get
-    hour = read_number(get("hour"))
-    if hour is None:
-        return None
-    month = read_number(get("month")) if get("month") else read_month_name(get("month_name")) or 1
-    day = read_number(get("day")) if get("day") else 1
-    if not month or not day or month > 12 or day > 31:
-        return None
-    fraction = (get("fraction") or b"")[:6]
-    precision: int = 10 ** (6 - len(fraction))
-    seconds = hour * 3600 + (read_number(get("minute")) or 0) * 60 + (read_number(get("second")) or 0)
-    micros = seconds * SECOND + (read_number(fraction) or 0) * precision
-    return Stamp(read_number(get("year")), month, day, micros, precision, _read_zone(get("zone")))
+class _Plan(NamedTuple):
+    """What holds for every line of one shape, and where the fields with digits in them are."""
+
+    constant: Prefix
+    tag: tuple[slice, ...] | None
+    time: tuple[slice, ...] | None
+    month: int
+    tid: slice
 
 
-def _extend_tag(tag: Tag, fields: Fields, ambiguous: bool) -> Tag:
-    """Inner wrappers override outer ones: they are nearer to the process."""
-    rank, local_rank, host, pid, channel = texts = [fields.get(name) for name in TAG_FIELDS]
-    if not any(texts):
-        return tag
-    return Tag(
-        read_number(rank) if rank else tag.rank,
-        read_number(local_rank) if local_rank else tag.local_rank,
-        host.decode(errors="replace") if host else tag.host,
-        read_number(pid) if pid else tag.pid,
-        channel.decode(errors="replace") if channel else tag.channel,
-        ambiguous,
-    )
+@lru_cache(maxsize=8192)
+def _plan(shape: bytes, formats: FormatSet) -> _Plan:
+    """Inner layers override outer ones: they are nearer to the process."""
+    prefix, time, month = _NO_PREFIX, None, 1
+    spans: dict[str, slice] = {}
+    for format_, match in formats.layers(shape):
+        fields = match.groupdict()
+        found = {name: slice(*match.span(name)) for name, text in fields.items() if text}
+        spans |= found
+        if "hour" in found:
+            time = tuple(found.get(name, _ABSENT) for name in _STAMP_FIELDS)
+            month = read_month_name(fields.get("month_name")) or 1
+        skipped = format_.skip.match(shape, match.end()) if format_.skip and not format_.wrapper else None
+        prefix = Prefix(
+            tag=Tag(ambiguous=format_.ambiguous) if found.keys() & TAG_FIELDS else prefix.tag,
+            level=read_level(fields.get("level")) or prefix.level,
+            format=None if format_.wrapper else format_.name,
+            body_start=match.end() if format_.wrapper else match.start(),
+            message_start=(skipped or match).end(),
+            json=prefix.json or fields.get("json") is not None,
+            partial=prefix.partial or fields.get("partial") is not None,
+        )
+    tag = tuple(spans.get(name, _ABSENT) for name in TAG_FIELDS) if spans.keys() & TAG_FIELDS else None
+    return _Plan(prefix, tag, time, month, spans.get("tid", _ABSENT))
+
+
+@lru_cache(maxsize=16_384)
+def _read_tag(
+    ambiguous: bool, rank: bytes, local_rank: bytes, host: bytes, pid: bytes, channel: bytes
+) -> Tag:
+    texts = [text.decode(errors="replace") or None for text in (host, channel)]
+    return Tag(read_number(rank), read_number(local_rank), texts[0], read_number(pid), texts[1], ambiguous)
+
+
+def _read_stamp(line: bytes, places: tuple[slice, ...], named_month: int) -> Stamp | None:
+    year, month, day, hour, minute, second, fraction, zone = [line[place] for place in places]
+    precision: int = 10 ** (6 - len(fraction := fraction[:6]))
+    try:
+        seconds = int(hour) * 3600 + int(minute or 0) * 60 + int(second or 0)
+        micros = seconds * SECOND + int(fraction or 0) * precision
+        date = int(month or named_month), int(day or 1)
+        stamp = Stamp(int(year) if year else None, *date, micros, precision, _read_zone(zone))
+    except ValueError:
+        return None
+    return stamp if 1 <= stamp.month <= 12 and 1 <= stamp.day <= 31 else None
 
 
 def parse_prefix(line: bytes, formats: FormatSet) -> Prefix:
-    tag, stamp, level, tid, start, json, partial = UNTAGGED, None, Level.NONE, None, 0, False, False
-    for format_, match in formats.layers(line):
-        fields = match.groupdict()
-        tag = _extend_tag(tag, fields, format_.ambiguous)
-        stamp = _read_stamp(fields) if fields.get("hour") else stamp
-        level = read_level(fields.get("level")) or level
-        tid = read_number(fields.get("tid")) or tid
-        end = match.end()
-        if not format_.wrapper:
-            if format_.skip and (skipped := format_.skip.match(line, end)):
-                end = skipped.end()
-            return Prefix(tag, stamp, level, tid, format_.name, start, end, json, partial)
-        json = json or fields.get("json") is not None
-        partial = partial or fields.get("partial") is not None
-        start = end
-    return Prefix(tag, stamp, level, tid, None, start, start, json, partial)
+    if not formats.candidates(line[:1]):
+        return _NO_PREFIX
+    constant, tag, time, month, tid = _plan(line[:PREFIX_LIMIT].translate(ZERO_DIGITS), formats)
+    return Prefix(
+        _read_tag(constant.tag.ambiguous, *[line[place] for place in tag]) if tag else UNTAGGED,
+        _read_stamp(line, time, month) if time else None,
+        constant.level,
+        read_number(line[tid]) or None,
+        *constant[4:],
+    )

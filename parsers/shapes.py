@@ -9,10 +9,9 @@ from typing import NamedTuple
 
 import regex
 
-from .formats import PREFIX_LIMIT, TAG_FIELDS, Format, FormatSet, Level
+from .formats import PREFIX_LIMIT, TAG_FIELDS, ZERO_DIGITS, Format, FormatSet, Level
 from .prefix import read_level, read_month_name
 
-_ZERO_DIGITS = bytes.maketrans(b"123456789", b"0" * 9)
 _SHAPES_REMEMBERED = 50_000
 _TIME_FIELDS = ("month", "day", "hour", "minute", "second", "fraction")
 
@@ -55,7 +54,7 @@ class ShapeBook:
 
     def shape_of(self, head: bytes) -> Shape:
         """`head` is a line's first `PREFIX_LIMIT` bytes; it may run past the line's end."""
-        line, newline, _ = head.translate(_ZERO_DIGITS).partition(b"\n")
+        line, newline, _ = head.translate(ZERO_DIGITS).partition(b"\n")
         line += newline
         lengths = self._lengths.get(line[:1], ())
         for length in lengths:

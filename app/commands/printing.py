@@ -77,7 +77,7 @@ class LinePrinter:
             if _is_utf8(data):
                 self._output.write(data)
                 return 0
-        lines = []
+        lines: list[bytes] = []
         for line_id, raw in zip(line_ids.tolist(), texts, strict=True):
             encoding = snapshot.logs[split_id(line_id)[0]].file.encoding
             text = None if raw is None else folds.get(line_id, to_utf8(raw, encoding))

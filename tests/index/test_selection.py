@@ -12,6 +12,7 @@ from paddlelogview.index.search import Cancelled, Pattern, Searcher
 from paddlelogview.index.selection import Query, Selection
 from paddlelogview.options import Options
 from paddlelogview.parsers import matching
+from paddlelogview.parsers.expressions import for_blocks
 from paddlelogview.parsers.formats import Level
 from paddlelogview.run import Run
 from support import RECORDED, load, write_logs
@@ -174,3 +175,8 @@ def test_environment_files_can_be_left_out_and_still_give_the_ranks():
     hidden = set(every.log_numbers) - set(fewer.log_numbers)
     assert hidden == {name for n in range(4) for name in (f"log/envlog.{n}", f"log/backup_env.{n}.json")}
     assert fewer.verdict == every.verdict
+
+
+@pytest.mark.parametrize("source", [r"a\s+b", r"[^\s']+ b$", r"a[ \t]b", r"\\n\x22"])
+def test_common_expressions_need_no_second_look_at_each_line(source):
+    assert not for_blocks(source, ignore_case=False).may_cross_lines

@@ -6,11 +6,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from paddlelogview.knowledge import load_knowledge
-from paddlelogview.parsers.clock import describe_clock
 from paddlelogview.parsers.blocks import line_starts
+from paddlelogview.parsers.clock import describe_clock
 from paddlelogview.parsers.columns import PADDING, ColumnParser
+from paddlelogview.parsers.formats import FormatSet, Level, build_format
 from paddlelogview.parsers.line import parse_line
-from paddlelogview.parsers.prefix import parse_prefix
+from paddlelogview.parsers.prefix import Tag, parse_prefix
 from paddlelogview.resources import RESOURCES
 from support import corpus_cases, needs_shared
 
@@ -76,3 +77,10 @@ def test_block_parser_agrees_on_real_logs():
 
 def test_runs_of_nuls_longer_than_any_prefix():
     assert_columns_agree_with_the_line_parser([*SAMPLES, *(bytes(count) + SAMPLES[0] for count in (20, 700))])
+
+
+def test_digits_in_a_pattern_stand_for_any_digit():
+    formats = FormatSet(
+        [build_format({"name": "own", "pattern": r"log4j 20\d{2} r(?P<rank>[1-9]\d?) {level} "})]
+    )
+    assert parse_prefix(b"log4j 2025 r17 ERROR text", formats)[:3] == (Tag(rank=17), None, Level.ERROR)
