@@ -106,7 +106,11 @@ def _load_user_file(path: Path, problems: list[str]) -> Entries:
 
 def _read_document(path: Path) -> dict[str, Any]:
     try:
-        text = re.sub(r"(?m)^[ \t\u00a0\u3000]+|[ \t\u00a0\u3000]+$", "", read_text(path))
+        lines = (line.strip() for line in read_text(path).split("\n"))
+        # What copying from a web page leaves: a code fence, and no-break spaces around `=`.
+        text = "\n".join(
+            re.sub(r"^(\w+)\s*=\s*", r"\1 = ", line) for line in lines if not line.startswith("```")
+        )
         document = _tidy_keys(
             tomllib.loads(re.sub(r"(?im)(?<==)\s*(true|false)$", lambda on: on[0].lower(), text))
         )

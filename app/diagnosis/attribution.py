@@ -92,7 +92,7 @@ class _Attributor:
         elif (rank := fact.number("rank")) is not None:
             yield directory.by_rank(node, rank)
         elif (local_rank := fact.number("local_rank")) is not None:
-            yield directory.by_local_rank(node, local_rank)
+            yield directory.by_id(node, fact.number("pid")) or directory.by_local_rank(node, local_rank)
         elif listed := fact.fields.get("ranks") or fact.fields.get("tasks"):
             yield from (directory.by_rank(node, rank) for rank in read_ranks(listed))
         elif pid := fact.number("pid"):
@@ -183,7 +183,7 @@ class _Attributor:
             read_field(event.fields, "device"),
         )
         if event.summary in self._originals or (
-            group_rank is None and (device is None or not track.launcher)
+            group_rank is None and (device is None or track.launcher != "deepspeed")
         ):
             return None
         if group_rank is not None:

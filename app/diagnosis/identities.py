@@ -170,7 +170,8 @@ class Census:
             self.directory.link(process, number)
 
     def _link_stated(self) -> None:
-        for track, fact in self.reports:
+        """Global ranks go first: launchers of several nodes can share a stream, and local ranks repeat."""
+        for track, fact in sorted(self.reports, key=lambda each: "rank" not in each.fact.fields):
             node, rank, local_rank = self.nodes[track], self._global_rank(fact), fact.number("local_rank")
             pid, tid = fact.number("pid"), None if fact.statement.launcher else glog_id(fact.line)
             process = None if fact.statement.launcher else self.owners.get(track)
@@ -179,7 +180,7 @@ class Census:
             if process is None and rank is not None:
                 process = self.directory.by_rank(node, rank)
             elif process is None and local_rank is not None:
-                process = self.directory.by_local_rank(node, local_rank)
+                process = self.directory.by_id(node, pid) or self.directory.by_local_rank(node, local_rank)
             if process is not None:
                 self.directory.set_pid(process, pid or tid or 0, inferred=not pid)
                 process.host = process.host or fact.fields.get("host")

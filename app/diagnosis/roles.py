@@ -15,7 +15,7 @@ Weight = Literal["outlived", "doubtful", "fatal"]
 _STEPS_IN_FLIGHT = 3
 _BUFFERED_LINES = 200
 """Output that was buffered, or that peers wrote meanwhile, can follow a fatal error."""
-_LINES_OF_CLEAN_UP = 12
+_LINES_OF_CLEAN_UP, _LINES_OF_SUMMING_UP = 12, 60
 _CLOSING_BARS = 4
 _READER_THREADS = ("_thread_loop", "_pin_memory_loop", "__thread_main__", "_worker_loop")
 
@@ -110,7 +110,8 @@ def _weigh(sighting: Sighting, process: Process, troubled: bool) -> Weight:
         return "outlived"  # The process stopped a child of its own.
     done = process.done.fact.line.number if process.done and process.done.track.file == track.file else None
     if _is_weak(event) or not (event.handling in ("uncaught", "quoted") or _killed_reader(event)):
-        return "outlived" if done and done > event.last else _weigh_caught(sighting, process, troubled)
+        finished = done and (done > event.last or not troubled)
+        return "outlived" if finished else _weigh_caught(sighting, process, troubled)
     if track.pasted:
         return "fatal"
     if done and done > event.last and not troubled:
@@ -161,7 +162,9 @@ def _weigh_caught(sighting: Sighting, process: Process, troubled: bool) -> Weigh
         return "outlived"
     if track.pasted and not _is_weak(event):
         return "doubtful"
-    if after > _LINES_OF_CLEAN_UP and telling:
+    # A wrapper such as Hydra prints the traceback that ends a job, and trackers sum the run up after it.
+    wrapped = event.handling == "logged" and not troubled
+    if after > (_LINES_OF_SUMMING_UP if wrapped else _LINES_OF_CLEAN_UP) and telling:
         return "outlived"
     if after and not troubled and (_is_weak(event) or (event.handling == "unsure" and not event.stacks)):
         return "outlived"

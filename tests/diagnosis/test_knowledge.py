@@ -71,6 +71,7 @@ def test_frame_classes(table):
     "saved",
     [
         OWN.encode(),
+        ("```toml\n" + OWN.replace(" = ", "\u00a0= ") + "```\n").encode(),
         OWN.replace("\n", "\r\n").encode("utf-16"),
         ("\ufeff" + OWN.replace("\n", " \u00a0\n")).encode(),
         OWN.replace("[[signature]]", "[[Signature]]", 1)

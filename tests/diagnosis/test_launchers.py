@@ -6,6 +6,7 @@ import json
 
 import pytest
 
+from support import RECORDED
 from verdict_logs import (
     PEER_LOST,
     answer,
@@ -381,3 +382,15 @@ def test_a_crash_is_not_hidden_by_the_louder_sigterms(tmp_path):
     )
     assert found.verdict.headline == "Rank 1 failed first: SIGSEGV (Segmentation fault) in demo::Inner"
     assert found.verdict.confidence == "high"
+
+
+def test_two_nodes_launchers_in_one_unlabelled_stream(tmp_path):
+    first = each_line("[rank0]: ", traceback(PEER_LOST)) + torchrun_failure(0, 1, 4101)
+    second = torchrun_failure(0, -11, 5101, rank=2).replace(" 4090 ", " 5090 ")
+    assert roles(judge(tmp_path, {"slurm-77.out": second + first})) == {0: "victim", 2: "cause"}
+
+
+def test_paddles_console_alone_is_never_sure(tmp_path):
+    console = (RECORDED / "paddle-segv" / "logs" / "console.log").read_text("utf-8")
+    found = judge(tmp_path, {"console.log": console})
+    assert (answer(found), found.verdict.confidence) == (("failed", None), "low")

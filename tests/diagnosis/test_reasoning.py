@@ -40,6 +40,8 @@ HEALTHY = {
     "outlived": steps() + CAUGHT + steps(6, 9),
     "caught-at-the-top": steps() + traceback() + steps(6, 19),
     "ignored": steps() + "Exception ignored in: <function f>\n" + CAUGHT,
+    "at-exit": steps() + "Error in atexit._run_exitfuncs:\n" + CAUGHT,
+    "after-the-end": steps() + "Training finished\nProcess Process-1:\n" + CAUGHT,
     "helper-thread": "Exception in thread Thread-2:\n" + CAUGHT + steps(),
     "own-child": banner(4101) + steps() + sigterm(4230, sender=4101),
     "passing-nan": steps() + steps(6, 6, loss="nan") + steps(7, 9),
@@ -58,6 +60,11 @@ def test_healthy_runs_stay_ok(tmp_path, name):
 @pytest.mark.parametrize("text", [traceback(), CAUGHT])
 def test_a_traceback_that_ends_the_log_is_a_failure(tmp_path, before, text):
     assert answer(judge(tmp_path, workerlogs(before + text))) == ("failed", 0)
+
+
+def test_a_wrappers_traceback_is_not_outlived_by_a_trackers_summary(tmp_path):
+    text = steps() + "Error executing job\n" + CAUGHT + "wandb: syncing\n" * 30
+    assert answer(judge(tmp_path, {"out.log": text})) == ("failed", None)
 
 
 def test_buffered_steps_after_a_traceback_do_not_hide_it(tmp_path):
