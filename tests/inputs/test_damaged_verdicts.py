@@ -47,7 +47,9 @@ def is_confidently_wrong(case, verdict):
 
 def test_runs_of_nuls_keep_the_verdict(tmp_path):
     for case in OWN_CASES:
-        assert gist(damaged_verdict(case, tmp_path / case.name, SAVED["nul-runs"])) == gist(clean_verdict(case))
+        assert gist(damaged_verdict(case, tmp_path / case.name, SAVED["nul-runs"])) == gist(
+            clean_verdict(case)
+        )
 
 
 @settings(max_examples=25)
