@@ -31,6 +31,7 @@ def find_templates() -> dict[str, str]:
                     templates.setdefault(template, path.relative_to(ROOT).as_posix())
     for noise in tomllib.loads((ROOT / "resources" / "noise.toml").read_text(encoding="utf-8"))["noise"]:
         templates.setdefault(noise["name"], "resources/noise.toml")  # a fold is labelled with it
+    templates.setdefault("repeated", "parsers/incidents/folding.py")  # and so is a cycle of frames
     return templates
 
 

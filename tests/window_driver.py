@@ -16,7 +16,8 @@ TRACEBACK = 'Traceback (most recent call last):\n  File "train.py", line 9, in <
 
 def steps(count):
     return "".join(
-        f"[2026/03/01 10:{step // 60:02}:{step % 60:02}] train INFO: step: {step}, loss: {9 / (step + 1):.4f}\n"
+        f"[2026/03/01 10:{step // 60:02}:{step % 60:02}] train INFO: "
+        f"step: {step}, loss: {9 / (step + 1):.4f}\n"
         for step in range(count)
     )
 

@@ -219,7 +219,7 @@ class MainWindow(QMainWindow):
             self.preferences.save_habits()
 
     def _show_title(self, headline: str = "") -> None:
-        parts = (headline, self.session and say(self.session.target.name), "paddlelogview")
+        parts = (headline, say(self.session.target.name) if self.session else "", "paddlelogview")
         # Qt takes "[*]" in a title for its own marker, unless it is doubled.
         self.setWindowTitle(" — ".join(filter(None, parts)).replace("[*]", "[*][*]"))
 

@@ -472,6 +472,14 @@
         <translation>其他 rank 放弃等待时，{who} 仍在运行</translation>
     </message>
     <message>
+        <source>This call to a parameter server failed: read serverlog.N</source>
+        <translation>对参数服务器的这次调用失败：请查看 serverlog.N</translation>
+    </message>
+    <message>
+        <source>{who} is the earliest victim by the clocks</source>
+        <translation>按时间看，{who} 最早受到牵连</translation>
+    </message>
+    <message>
         <source>{who} finished early, and its peers lost it</source>
         <translation>{who} 提前结束，其他 rank 与它失去联系</translation>
     </message>
@@ -506,6 +514,10 @@
     <message>
         <source>{who} did not join the collective</source>
         <translation>{who} 未加入集合通信</translation>
+    </message>
+    <message>
+        <source>The launcher names {who}, but it only knows whose exit it noticed first.</source>
+        <translation>启动器指向 {who}，但它只知道最先察觉到谁退出。</translation>
     </message>
     <message>
         <source>{who} followed, having lost a peer or waited for one.</source>
@@ -544,8 +556,16 @@
         <translation>{who} 只是被终止；此摘要并非故障原因</translation>
     </message>
     <message>
+        <source>The launcher names {who}</source>
+        <translation>启动器指向 {who}</translation>
+    </message>
+    <message>
         <source>{count} processes</source>
         <translation>{count} 个进程</translation>
+    </message>
+    <message>
+        <source>an error whose message is lost</source>
+        <translation>消息已丢失的错误</translation>
     </message>
     <message>
         <source>an error</source>
@@ -1176,14 +1196,6 @@ Your own ssh settings and keys apply.</source>
     <message>
         <source>The order is unproven, and the likely culprit, a parameter server, is not in these logs.</source>
         <translation>先后顺序无法证实；最可能的起因是参数服务器，但它不在这些日志中。</translation>
-    </message>
-    <message>
-        <source>{who} is named by the launcher, which only knows whose exit it noticed first.</source>
-        <translation>启动器指向 {who}，但它只知道最先察觉到谁退出。</translation>
-    </message>
-    <message>
-        <source>{who} is named by the launcher too</source>
-        <translation>启动器同样指向 {who}</translation>
     </message>
     <message>
         <source>{error} in operator {name}</source>
@@ -2038,6 +2050,10 @@ Your own ssh settings and keys apply.</source>
         <translation>版本和配置（正常任务 → 本任务）</translation>
     </message>
     <message>
+        <source>repeated</source>
+        <translation>重复</translation>
+    </message>
+    <message>
         <source>Choose the logs of a run that went well, to see what is new, missing or set differently.</source>
         <translation>选择一次正常任务的日志，查看新增、缺少或配置不同之处。</translation>
     </message>
@@ -2268,6 +2284,10 @@ Your own ssh settings and keys apply.</source>
     <message>
         <source>{ranks}, slow</source>
         <translation>{ranks}，较慢</translation>
+    </message>
+    <message>
+        <source>Printed by one run only</source>
+        <translation>仅一个任务打印</translation>
     </message>
     <message>
         <source>Plot of the metric by rank</source>

@@ -86,9 +86,7 @@ def test_a_folder_is_chosen_in_a_dialog(start):
     app = start()
     app.press("Ctrl+O")
     dialog = app.dialog(QFileDialog)
-    QTest.keyClicks(dialog.findChild(QLineEdit), str(DEMO))
-    if suggestions := QApplication.activePopupWidget():
-        suggestions.close()
+    dialog.setDirectory(str(DEMO))
     app.click(dialog.findChild(QDialogButtonBox).button(QDialogButtonBox.StandardButton.Open))
     app.wait_until_read()
     assert app.window.session.target.paths == (str(DEMO),)

@@ -128,6 +128,8 @@ class RanksGrid(QAbstractScrollArea):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._lay_out()
+        if self._entries:
+            self._reveal(self._current)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         point = event.position().toPoint()

@@ -64,7 +64,8 @@ class WhyPanel(QTextBrowser):
             if snapshot.line_id(piece.file, piece.line) is None:
                 body += f'<br><span style="color: {colours.muted}">{place}</span>'
             else:
-                body += f'<br><a href="#{number}" style="color: {colours.accent}; text-decoration: none">{place}</a>'
+                style = f"color: {colours.accent}; text-decoration: none"
+                body += f'<br><a href="#{number}" style="{style}">{place}</a>'
         return (
             f'<tr><td style="color: {colours.muted}; padding-right: 6px">{number + 1}</td>'
             f'<td style="padding-bottom: 7px">{body}</td></tr>'
