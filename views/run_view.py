@@ -152,7 +152,7 @@ class RunView(QWidget):
             )
             notices.append(Notice(text, *again))
         repaired = [file.name for file in listing.files if file.original]
-        for warning in dict.fromkeys((*listing.gaps, *listing.warnings, *self.snapshot.verdict.warnings)):
+        for warning in dict.fromkeys((*listing.warnings, *self.snapshot.verdict.warnings)):
             if any(name in warning for name in repaired):
                 notices.append(Notice(say(warning), tr("Show the original (O)"), self.commands.show_original))
             else:
