@@ -26,6 +26,8 @@ def launcher_reports_success(case: Case) -> Finding | None:
 
 
 def nothing_failed(case: Case) -> Finding:
+    if case.lives and not case.tracks:
+        return Finding(outcome="ok", headline=Phrase("No failure seen: the logs are empty"), confidence="low")
     done = case.reports("done")
     if not done:
         return Finding(outcome="ok", headline=Phrase("No failure seen"), confidence="low")

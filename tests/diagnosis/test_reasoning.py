@@ -67,6 +67,10 @@ def test_a_wrappers_traceback_is_not_outlived_by_a_trackers_summary(tmp_path):
     assert answer(judge(tmp_path, {"out.log": text})) == ("failed", None)
 
 
+def test_empty_logs_are_called_empty(tmp_path):
+    assert judge(tmp_path, workerlogs("", "")).verdict.headline == "No failure seen: the logs are empty"
+
+
 def test_buffered_steps_after_a_traceback_do_not_hide_it(tmp_path):
     printed = [f"step {step} loss: 0.5000 acc: 0.1\n" for step in range(30)]
     text = "".join([*printed[:10], traceback(), *printed[10:]])
