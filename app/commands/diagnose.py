@@ -55,7 +55,8 @@ def command(
     if follow:
         from .following import follow_changes
 
-        with Run(paths, options, verdict_only=not differences) as run:
+        # The full index has the lines' times, which tell a stall from the run's usual pauses.
+        with Run(paths, options) as run:
             document = output.show_final(follow_changes(run, output.show_change))
     else:
         with open_snapshot(

@@ -4,6 +4,10 @@ import shutil
 
 import pytest
 
+from paddlelogview import tailing
+from paddlelogview.commands import following
+from paddlelogview.index import rhythm
+from paddlelogview.run import Run
 from remote_support import FAILURE, append, next_line, started, steps, wait_for
 from support import RECORDED, run_command, write_logs
 
@@ -122,3 +126,21 @@ def test_the_commands_run_where_qt_cannot_load(tmp_path, command):
     assert "Traceback" not in done.stderr and "internal error" not in done.stderr
     assert done.returncode in (0, 1) if command else "window cannot start" in done.stderr
     assert done.stdout or (tmp_path / "out.html").stat().st_size
+
+
+def test_follow_ends_when_the_run_stalls(tmp_path, monkeypatch):
+    monkeypatch.setattr(rhythm, "SHORTEST_STALL_SECONDS", 0.2)
+    monkeypatch.setattr(tailing, "_STALL_REPORT_SECONDS", 0.1)
+    monkeypatch.setattr(following, "_SURE_SECONDS", 0.1)
+    lines = [f"I0101 10:00:00.{step:02}0000  7 train.cc:1] step {step}\n" for step in range(40)]
+    log = write_logs(tmp_path, {"workerlog.0": "".join(lines[:-1])}) / "workerlog.0"
+    outcomes = []
+
+    def on_change(snapshot):
+        if not outcomes:
+            append(log, lines[-1].encode())
+        outcomes.append(snapshot.verdict.outcome)
+
+    with Run([str(tmp_path)]) as run:
+        assert following.follow_changes(run, on_change).verdict.outcome == "hung"
+    assert outcomes == ["ok", "hung"]
