@@ -42,6 +42,12 @@ def test_through_a_pipe(logs, tmp_path):
     (file,) = (path for path in logs.rglob("*") if path.is_file())
     with subprocess.Popen(["cat", file], stdout=subprocess.PIPE) as cat:
         piped = load(f"/dev/fd/{cat.stdout.fileno()}", verdict_only=True)
-    assert repr(piped.verdict).replace(piped.logs[0].name, file.relative_to(logs).as_posix()) == repr(
-        from_folder(logs)
-    )
+    # A pipe has no name, so it cannot give the rank that only a name such as `workerlog.0` tells.
+    assert piped.verdict == verdict(shutil.copy(file, tmp_path / piped.logs[0].name))
+    assert gist(piped.verdict, file) == gist(from_folder(logs), file)
+
+
+def gist(found, file):
+    failure = found.first_failure
+    rank = failure and not file.name.startswith("workerlog") and failure.rank
+    return found.outcome, rank, failure and (failure.kind, failure.summary, failure.line)
