@@ -4,16 +4,49 @@ import functools
 import threading
 import time
 import weakref
+from collections import deque
 from collections.abc import Callable
+from queue import SimpleQueue
 from typing import Any, TypeVar
 
 import shiboken6
 from PySide6.QtCore import QCoreApplication, QObject, Qt, Signal
 
 _Result = TypeVar("_Result")
+_Inbox = SimpleQueue[list["Task"] | None]
 _PROGRESS_SECONDS = 0.05
 _workers: "weakref.WeakSet[Worker]" = weakref.WeakSet()
-_threads: "weakref.WeakSet[threading.Thread]" = weakref.WeakSet()
+
+
+class _Pool:
+    """Threads that are used again: starting one makes the caller wait for it, behind every busy thread."""
+
+    def __init__(self) -> None:
+        self._threads: list[tuple[threading.Thread, _Inbox]] = []
+        self._idle: deque[_Inbox] = deque()
+
+    def run(self, task: "Task") -> None:
+        if self._idle:
+            self._idle.pop().put([task])
+            return
+        inbox: _Inbox = SimpleQueue()
+        inbox.put([task])
+        thread = threading.Thread(
+            target=_serve, args=(inbox, self._idle), name="paddlelogview-worker", daemon=True
+        )
+        self._threads.append((thread, inbox))
+        thread.start()
+
+    def stop(self, timeout_seconds: float) -> None:
+        threads, self._threads, self._idle = self._threads, [], deque()
+        deadline = time.monotonic() + timeout_seconds
+        for _, inbox in threads:
+            inbox.put(None)
+        for thread, _ in threads:
+            thread.join(max(0.0, deadline - time.monotonic()))
+
+
+_pool = _Pool()
 
 
 class _Courier(QObject):
@@ -73,7 +106,7 @@ class Task:
 
 
 class Worker(QObject):
-    """Runs one function at a time on a thread of its own. Call its methods on the window's thread.
+    """Runs one function at a time on another thread. Call its methods on the window's thread.
 
     The function must not touch widgets. Callbacks run on the window's thread, and never for a task
     that was cancelled or whose worker's parent is gone.
@@ -122,9 +155,7 @@ class Worker(QObject):
 
     def _start(self, task: Task) -> None:
         self._running = task
-        thread = threading.Thread(target=_work, args=([task],), name="paddlelogview-worker", daemon=True)
-        _threads.add(thread)
-        thread.start()
+        _pool.run(task)
 
     def _finish(self, task: Task, result: object, error: Exception | None) -> None:
         waiting, self._running, self._waiting = self._waiting, None, None
@@ -145,6 +176,12 @@ class Worker(QObject):
             task._on_error(error)
 
 
+def _serve(inbox: _Inbox, idle: deque[_Inbox]) -> None:
+    while (holder := inbox.get()) is not None:
+        _work(holder)
+        idle.append(inbox)
+
+
 def _work(holder: list[Task]) -> None:
     # The task is handed back whole: its callbacks hold widgets, which only the window's thread may free.
     result, error = None, None
@@ -159,6 +196,4 @@ def stop_all(timeout_seconds: float = 10.0) -> None:
     """Cancel every worker and wait for the threads: before the program ends, and after a test."""
     for worker in list(_workers):
         worker.cancel()
-    deadline = time.monotonic() + timeout_seconds
-    for thread in list(_threads):
-        thread.join(max(0.0, deadline - time.monotonic()))
+    _pool.stop(timeout_seconds)

@@ -21,12 +21,15 @@ class LatePanel(QFrame):
     made = Signal(object)
     line_requested = Signal(object)
 
-    def __init__(self, module: str, make: Callable[[Any], Any]) -> None:
-        """`make` is given that module of `panels`, which is imported off the window's thread."""
+    def __init__(
+        self, module: str, make: Callable[[Any], Any], *, needs: str = "", after_ms: int = 0
+    ) -> None:
+        """`make` is given that module of `panels`. It and what it `needs` are imported on another thread."""
         super().__init__()
         self.setProperty("look", "page")
         self.panel: Any = None
         self._module, self._make = f"{__package__}.panels.{module}", make
+        self._needs, self._after_ms = needs, after_ms
         self._snapshot: Snapshot | None = None
         self._importer = Worker(self)
         self._column = QVBoxLayout(self)
@@ -50,8 +53,11 @@ class LatePanel(QFrame):
 
     def showEvent(self, event: QShowEvent) -> None:
         if self.panel is None:
-            module = self._module
-            self._importer.submit(lambda _: import_module(module), lambda _: self._queue())
+            QTimer.singleShot(self._after_ms, self, self._import)
+
+    def _import(self) -> None:
+        names = [name for name in (self._module, self._needs) if name]
+        self._importer.submit(lambda _: [import_module(name) for name in names], lambda _: self._queue())
 
     def _queue(self) -> None:
         """Panels that become due together are made in turn, with events handled between them."""

@@ -18,6 +18,8 @@ from .panels.why import WhyPanel
 from .text import tr
 
 _READABLE_PANE = 560
+_NOTE_AFTER_MS, _PLOTS_AFTER_MS = 150, 300
+"""The first lines are drawn before these panels' imports compete with them."""
 
 
 def _split(
@@ -51,13 +53,15 @@ class Workspace(QSplitter):
         self.annotator = Annotator(self)
         self._rank: int | None = None
         self.log, self.ranks, self.why, self.files = log, RanksPanel(), WhyPanel(), FilesPanel()
-        self.known_issue = LatePanel("known_issue", self._make_known_issue)
+        self.known_issue = LatePanel(
+            "known_issue", self._make_known_issue, needs="markdown_it", after_ms=_NOTE_AFTER_MS
+        )
         self.stacks = LatePanel("stacks", lambda module: module.StacksPanel())
         self.compare = LatePanel("compare", lambda module: module.ComparePanel(options))
         self.differences = LatePanel("differences", lambda module: module.DifferencesPanel())
         self.annotations = LatePanel("annotations", lambda module: module.AnnotationsPanel(self.annotator))
-        self.timeline = LatePanel("timeline", lambda module: module.TimelinePanel())
-        self.metrics = LatePanel("metrics", lambda module: module.MetricsPanel())
+        self.timeline = LatePanel("timeline", lambda module: module.TimelinePanel(), after_ms=_PLOTS_AFTER_MS)
+        self.metrics = LatePanel("metrics", lambda module: module.MetricsPanel(), after_ms=_PLOTS_AFTER_MS)
         self._by_rank = (self.differences, self.timeline, self.metrics)
         self._late = (self.known_issue, self.stacks, self.compare, self.annotations, *self._by_rank)
         self._lay_out()

@@ -1194,6 +1194,10 @@ Your own ssh settings and keys apply.</source>
         <translation>卡在启动阶段，正在等待对端</translation>
     </message>
     <message>
+        <source>No failure seen: the logs are empty</source>
+        <translation>未发现故障：日志为空</translation>
+    </message>
+    <message>
         <source>The order is unproven, and the likely culprit, a parameter server, is not in these logs.</source>
         <translation>先后顺序无法证实；最可能的起因是参数服务器，但它不在这些日志中。</translation>
     </message>

@@ -12,6 +12,14 @@ from paddlelogview.views.preferences import Preferences
 from window_driver import Driver
 
 
+@pytest.fixture(autouse=True, scope="module")
+def plain_style_afterwards(qapp):
+    font = qapp.font()
+    yield
+    qapp.setStyleSheet("")
+    qapp.setFont(font)
+
+
 @pytest.fixture(autouse=True)
 def english_afterwards():
     yield

@@ -35,9 +35,6 @@ def test_nothing_is_delivered_to_a_widget_that_is_gone(qapp):
     parent, answers = QObject(), []
     Worker(parent).submit(lambda task: task.post(lambda: answers.append("part")), answers.append)
     shiboken6.delete(parent)
-    for thread in threading.enumerate():
-        if thread.name == "paddlelogview-worker":
-            thread.join(30)
-    qapp.processEvents()
     stop_all()
+    qapp.processEvents()
     assert answers == []

@@ -25,6 +25,8 @@ class _Arranged:
     roster: Roster
     hosts: list[tuple[str | None, list[Entry]]]
     by_role: dict[Role, frozenset[int | None]]
+    picture: int
+    """Stays the same while the grid looks the same."""
 
 
 def _arrange(snapshot: Snapshot) -> _Arranged:
@@ -32,7 +34,9 @@ def _arrange(snapshot: Snapshot) -> _Arranged:
     by_role = {
         role: frozenset(entry.rank for entry in roster.ranks if entry.role == role) for role in theme.ROLES
     }
-    return _Arranged(roster, group_by_host(roster.ranks), by_role)
+    hosts = group_by_host(roster.ranks)
+    picture = hash(tuple((host, entry.rank, entry.role) for host, entries in hosts for entry in entries))
+    return _Arranged(roster, hosts, by_role, picture)
 
 
 class RanksPanel(QFrame):
@@ -126,11 +130,13 @@ class RanksPanel(QFrame):
             self._pause.start(200 + 2 * len(self.ranks))
 
     def _show(self, arranged: _Arranged) -> None:
+        changed = self._arranged is None or self._arranged.picture != arranged.picture
         self._arranged = arranged
         self.grid.setVisible(len(self.ranks) > GRID_PAST)
         if len(self.ranks) > GRID_PAST:
-            self.grid.show_hosts(arranged.hosts)
-        self._show_legend()
+            self.grid.show_hosts(arranged.hosts, repaint=changed)
+        if changed:
+            self._show_legend()
         self.show_query(self.query)
 
     def _show_footnote(self) -> None:

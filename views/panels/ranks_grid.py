@@ -54,11 +54,12 @@ class RanksGrid(QAbstractScrollArea):
         self._columns = self._cell_width = 1
         self._cell_height = QFontMetrics(self._font).height() + _SHAPE + 9
 
-    def show_hosts(self, hosts: Sequence[tuple[str | None, Sequence[Entry]]]) -> None:
+    def show_hosts(self, hosts: Sequence[tuple[str | None, Sequence[Entry]]], *, repaint: bool) -> None:
         self._hosts = hosts
         self._entries = [entry for _, entries in hosts for entry in entries]
         self._current = min(self._current, max(0, len(self._entries) - 1))
-        self._lay_out()
+        if repaint:
+            self._lay_out()
 
     def select(self, ranks: frozenset[int | None]) -> None:
         changed, self._selected = ranks != self._selected, ranks
@@ -66,7 +67,8 @@ class RanksGrid(QAbstractScrollArea):
             places = (place for place, entry in enumerate(self._entries) if entry.rank in ranks)
             if (place := next(places, None)) is not None:
                 self._reveal(place)
-        self.viewport().update()
+        if changed:
+            self.viewport().update()
 
     def cell_of(self, rank: int) -> QRect:
         return self._cell(next(place for place, entry in enumerate(self._entries) if entry.rank == rank))
@@ -123,6 +125,7 @@ class RanksGrid(QAbstractScrollArea):
             ranks = self._selected | {entry.rank for entry in self._entries[first : last + 1]}
         self._reveal(place)
         self._selected = ranks
+        self.viewport().update()
         self.setAccessibleDescription(describe(self._entries[place]))
         self.chosen.emit(ranks)
 
@@ -140,6 +143,7 @@ class RanksGrid(QAbstractScrollArea):
             first = self._entries[row.cells.start]
             group = next(entries for _, entries in self._hosts if entries[0] is first)
             self._selected = frozenset(entry.rank for entry in group)
+            self.viewport().update()
             self.chosen.emit(self._selected)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
