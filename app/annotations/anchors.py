@@ -8,6 +8,7 @@ import numpy as np
 from ..index.log import Log
 from ..parsers.clock import YEAR
 from ..parsers.decoding import decode_line, strip_escapes
+from ..plain_text import clip
 from .records import Anchor
 
 _LINE_BYTES = 4096
@@ -38,7 +39,7 @@ def make_anchor(log: Log, index: int, context: int = 2) -> Anchor | None:
         length=len(line),
         context=len(before),
         digest=digest_of([*before, line]),
-        quote=quote if len(quote) <= _QUOTE_LENGTH else quote[:_QUOTE_LENGTH] + "…",
+        quote=clip(quote, _QUOTE_LENGTH),
     )
 
 

@@ -13,9 +13,9 @@ import click
 
 from ..loading import cluster_flag, open_snapshot
 from ..options import Options
+from ..plain_text import printable
 from ..report.redaction import Redactor, redact_verdict
 from ..report.text import render_text
-from ..report.wording import printable
 from ..run import Run
 from ..snapshot import Snapshot
 from ..verdict import Verdict

@@ -12,7 +12,9 @@ from ..notes.examples import check_examples
 from ..notes.library import SHIPPED_FOLDER, NoteLibrary, note_files, team_folders
 from ..notes.model import describe_rule
 from ..notes.reading import note_id, parse_note
+from ..plain_text import printable
 from ..textfiles import read_text
+from .opening import warn
 
 _PATH = click.Path(path_type=Path)
 _folders_flag = click.option(
@@ -23,15 +25,14 @@ _language_flag = click.option(
 )
 
 
-def _echo(text: str, err: bool = False) -> None:
+def _echo(text: str) -> None:
     """A note may come from anywhere, so its control characters do not reach the terminal."""
-    click.echo("".join(each for each in text if each >= " " or each in "\n\t").replace("\x9b", ""), err=err)
+    click.echo(printable(text))
 
 
 def _open_library(folders: tuple[Path, ...]) -> NoteLibrary:
     library = NoteLibrary(folders)
-    for problem in library.problems:
-        _echo(f"paddlelogview: {problem}", err=True)
+    warn(library.problems)
     return library
 
 

@@ -7,11 +7,11 @@ import click
 from ..annotations.store import AnnotationStore
 from ..loading import cluster_flag, open_snapshot
 from ..options import Options
+from ..plain_text import printable
 from ..report.captions import describe_masking
 from ..report.export import format_of, write_report
 from ..report.gathering import draft_report
-from ..report.wording import printable
-from .opening import opens_run
+from .opening import opens_run, warn
 
 
 @click.command()
@@ -34,6 +34,5 @@ def command(paths: tuple[str, ...], options: Options, output: Path, no_redact: b
         annotations = AnnotationStore().read(snapshot)
         report, _ = draft_report(snapshot, annotations).masked(secrets=not no_redact, identities=anonymize)
         write_report(report, output, snapshot.listing)
-    for problem in annotations.problems:
-        click.echo(f"paddlelogview: {printable(problem)}", err=True)
+    warn(annotations.problems)
     click.echo(printable(f"Wrote {output}. {describe_masking(report)}"), err=True)

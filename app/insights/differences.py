@@ -8,6 +8,7 @@ import numpy as np
 
 from ..errors import InputError
 from ..phrases import Phrase
+from ..plain_text import blank_controls
 from ..ranges import describe_ranges
 from ..snapshot import Snapshot
 from .messages import Message, MessageCounter, Tally, describe, with_own_words
@@ -121,7 +122,7 @@ def to_text(found: Differences, snapshot: Snapshot, mask: Callable[[str], str]) 
             file, line = snapshot.locate(message.line_id)
             times = f", {message.count_of_lines} times" if message.count_of_lines > 1 else ""
             text = f"    {mask(message.example)}  ({file}:{line}{times})"
-            lines.append("".join(each if each.isprintable() else " " for each in text))
+            lines.append(blank_controls(text))
         if rest := messages[_SHOWN_AS_TEXT:]:
             lines.append(f"    and {len(rest)} more")
     if found.usual:

@@ -11,9 +11,9 @@ from typing import Literal, NamedTuple
 from ..diagnosis.model import Diagnosis
 from ..parsers.excerpt import Excerpt
 from ..parsers.line import Line
+from ..plain_text import clip
 from ..resources import RESOURCES
 from .configuration import read_settings
-from .templates import clipped
 
 Section = Literal["version", "device", "variable", "setting"]
 
@@ -94,7 +94,7 @@ def find_environment(excerpts: Sequence[Excerpt], diagnosis: Diagnosis) -> tuple
     """Of the judged attempt: versions, devices, variables, then settings, each in the order printed."""
     seen: dict[tuple[Section, str], dict[str, tuple[set[int], str, int]]] = defaultdict(dict)
     for section, name, value, file, line in _sightings(excerpts, diagnosis):
-        values, value = seen[section, name], clipped(value, _LONGEST_VALUE)
+        values, value = seen[section, name], clip(value, _LONGEST_VALUE)
         if value in values or len(values) < _MOST_VALUES:
             ranks, _, _ = values.setdefault(value, (set(), file, line.number))
             if (rank := diagnosis.identify(file, line.prefix.tag, line.prefix.tid).rank) is not None:

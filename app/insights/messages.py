@@ -13,10 +13,11 @@ from ..diagnosis.model import Incident
 from ..index.line_ids import INDEX_BITS, INDEX_MASK
 from ..parsers.formats import Level
 from ..parsers.line import parse_line
+from ..plain_text import clip
 from ..snapshot import Snapshot
 from .fields import vocabulary
 from .scanning import NO_RANK, Batch, Progress, Scan
-from .templates import ADDRESSES, clipped, last_state, template_of
+from .templates import ADDRESSES, last_state, template_of
 
 TALLY_BUDGET = 1280 << 20
 _MOST_PARSED, _MOST_TEMPLATES = 100_000, 200_000
@@ -143,7 +144,7 @@ class MessageCounter:
             return _IGNORED
         if text not in self._by_text:
             counters = vocabulary().layout(raw, snapshot.formats).counters if "#" in text else {}
-            example = clipped(last_state(message), _LONGEST_EXAMPLE)
+            example = clip(last_state(message), _LONGEST_EXAMPLE)
             self._by_text[text] = len(self._templates)
             self._templates.append(Template(text, example, level, bool(counters.keys() - {"rank"})))
         return self._by_text[text]
@@ -198,5 +199,5 @@ def with_own_words(snapshot: Snapshot, messages: Sequence[Message]) -> tuple[Mes
         encoding = snapshot.logs[message.line_id >> INDEX_BITS].file.encoding
         text = last_state(parse_line(raw or b"", 0, snapshot.formats, encoding).message)
         is_same = template_of(text) == message.template
-        worded.append(message._replace(example=clipped(text, _LONGEST_EXAMPLE)) if is_same else message)
+        worded.append(message._replace(example=clip(text, _LONGEST_EXAMPLE)) if is_same else message)
     return tuple(worded)

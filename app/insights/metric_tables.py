@@ -9,6 +9,7 @@ from typing import TextIO
 import numpy as np
 
 from ..index.line_ids import INDEX_BITS, INDEX_MASK
+from ..plain_text import blank_controls
 from ..ranges import describe_ranges
 from ..snapshot import Snapshot
 from .series import Floats, Metric
@@ -16,13 +17,9 @@ from .series import Floats, Metric
 _ROWS_AT_ONCE = 1 << 16
 
 
-def _printable(text: str) -> str:
-    return "".join(each if each.isprintable() else " " for each in text)
-
-
 def _cell(text: str) -> str:
     """A spreadsheet would run a cell that begins like a formula."""
-    text, out = _printable(text), io.StringIO()
+    text, out = blank_controls(text), io.StringIO()
     csv.writer(out, lineterminator="").writerow(["'" * text.lstrip().startswith(tuple("=+-@")) + text])
     return out.getvalue()
 
@@ -58,11 +55,11 @@ def summarize(metrics: Iterable[Metric], names_sampled: bool) -> str:
     rows, findings = [("name", "ranks", "readings", "first", "last")], []
     for metric in metrics:
         if metric.series:
-            name = _printable(metric.name)
+            name = blank_controls(metric.name)
             ranks = describe_ranges(each.rank for each in metric.series if each.rank is not None) or "-"
             count, values = sum(len(each.x) for each in metric.series), metric.series[0].values
             rows.append((name, ranks, str(count), f"{values[0]:.6g}", f"{values[-1]:.6g}"))
-            findings += [_printable(finding.text) for finding in metric.findings]
+            findings += [blank_controls(finding.text) for finding in metric.findings]
     if len(rows) == 1:
         return "No metrics were found in these logs."
     widths = [max(len(row[column]) for row in rows) for column in range(len(rows[0]))]

@@ -40,11 +40,6 @@ def last_state(message: str) -> str:
     return strip_escapes(message).rstrip().rpartition("\r")[2].strip()
 
 
-def clipped(text: str, longest: int) -> str:
-    """The ellipsis also lets redaction know the first half of a secret."""
-    return text if len(text) <= longest else text[:longest] + "…"
-
-
 def _mask(found: re.Match[str]) -> str:
     is_padding = found.lastgroup == "gap" and found.string[found.start() - 1] in "[("
     return "" if is_padding else _MASKS[found.lastgroup or ""]

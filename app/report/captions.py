@@ -2,8 +2,9 @@
 
 from collections import Counter
 
+from ..plain_text import count_of
 from .model import FrameRun, FullStack, KnownIssue, Remark, Report, Setting
-from .wording import count_of, describe_owners, verdict_facts
+from .wording import describe_owners, verdict_facts
 
 _KINDS = {"bookmark": "Bookmark", "comment": "Comment", "summary": "Summary", "cause": "The real cause"}
 

@@ -13,13 +13,13 @@ from ..insights.environment import find_environment
 from ..notes.model import NoteMatch
 from ..parsers.excerpt import Excerpt
 from ..parsers.line import parse_line
+from ..plain_text import printable
 from ..snapshot import Snapshot
 from ..verdict import Evidence, Verdict
 from .charts import chart_loss, chart_timeline
 from .model import Event, FileEntry, FrameRun, FullStack, KnownIssue, Remark, Report, Setting
 from .passages import Quoter, Spot
 from .redaction import Masking, Redactor, map_texts
-from .wording import printable
 
 _OPENING_LINES, _OPENING_LINE_BYTES, _MOST_OPENINGS = 500, 64 * 1024, 16
 

@@ -8,6 +8,7 @@ import jinja2
 from markupsafe import Markup
 
 from ..notes.rendering import render_markdown
+from ..plain_text import clip, count_of
 from ..resources import RESOURCES
 from . import captions, plots, wording
 from .fitting import fit
@@ -31,6 +32,8 @@ def _template() -> jinja2.Template:
         captions=captions,
         plots=plots,
         wording=wording,
+        clip=clip,
+        count_of=count_of,
         note_html=lambda body: Markup(render_markdown(body)),
         style=Markup(style),
         style_hash=base64.b64encode(hashlib.sha256(style.encode()).digest()).decode(),

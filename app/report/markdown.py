@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from ..plain_text import clip, count_of
 from ..verdict import Evidence
 from . import captions
 from .fitting import fit
 from .model import FullStack, KnownIssue, Passage, Remark, Report
-from .wording import clip, count_of, describe_place, ranks_by_role
+from .wording import describe_place, ranks_by_role
 
 MOST_CHARACTERS = 65_000
 """GitHub takes 65,536, and the user may add a sentence."""

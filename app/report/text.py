@@ -3,8 +3,9 @@
 import textwrap
 from collections.abc import Iterator
 
+from ..plain_text import clip, count_of, printable
 from ..verdict import StackSummary, Verdict
-from .wording import clip, count_of, describe_owners, describe_place, printable, ranks_by_role, verdict_facts
+from .wording import describe_owners, describe_place, ranks_by_role, verdict_facts
 
 _BOLD, _DIM, _RED, _GREEN, _YELLOW, _CYAN = "1", "2", "1;31", "1;32", "1;33", "36"
 _OUTCOME_STYLES = {"failed": _RED, "hung": _YELLOW, "interrupted": _YELLOW, "ok": _GREEN}

@@ -1,10 +1,9 @@
 """Wording that the terminal's verdict and the reports share."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable
 
-from ..parsers.decoding import strip_escapes
+from ..plain_text import count_of
 from ..ranges import describe_ranges
 from ..verdict import RankState, Role, Verdict
 
@@ -16,20 +15,6 @@ ROLE_MEANINGS: dict[Role, str] = {
     "fine": "no failure seen",
 }
 _MOST_RANGES = 8
-_INVISIBLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
-
-
-def printable(text: str) -> str:
-    """Without terminal escapes, and with other control characters spelled out. Tabs and newlines stay."""
-    return _INVISIBLE.sub(lambda found: ascii(found[0])[1:-1], strip_escapes(text))
-
-
-def clip(text: str, length: int) -> str:
-    return text if len(text) <= length else text[: length - 1] + "…"
-
-
-def count_of(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def describe_place(file: str | None, line: int | None) -> str:

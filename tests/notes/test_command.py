@@ -35,3 +35,9 @@ def test_diagnose_uses_the_notes_that_a_flag_names(tmp_path):
     verdict = json.loads(done.stdout)
     assert verdict["notes"] == [{"id": "mine", "role": "cause", "title": "Stale mount", "urls": []}]
     assert any("bad.md:1:" in warning for warning in verdict["warnings"])
+
+
+def test_a_note_cannot_send_commands_to_the_terminal(tmp_path):
+    write_logs(tmp_path, {"mine.md": note(body="a\x1b[2Jb \x9d0;title\x9c \u202ec")})
+    shown = run_command("notes", "show", "mine", "--notes", tmp_path, encoding="utf-8").stdout
+    assert r"ab \x9d0;title\x9c \u202ec" in shown

@@ -20,12 +20,12 @@ from PySide6.QtWidgets import (
 
 from ...annotations.model import Annotations
 from ...errors import InputError
+from ...plain_text import clip
 from ...report.export import format_of, write_report
 from ...report.gathering import Draft, draft_report
 from ...report.markdown import render_markdown
 from ...report.model import Report
 from ...report.redaction import MASK, Masking
-from ...report.wording import clip
 from ...snapshot import Snapshot
 from ..background import Worker
 from ..text import plain_label, say, tr

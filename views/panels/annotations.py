@@ -24,7 +24,7 @@ from PySide6.QtWidgets import (
 )
 
 from ...annotations.model import Annotation, Annotations
-from ...report.wording import clip, printable
+from ...plain_text import clip, printable
 from ...snapshot import Snapshot
 from .. import theme
 from ..dialogs.annotator import Annotator
