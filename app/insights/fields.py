@@ -6,7 +6,7 @@ from functools import cache
 from typing import Literal, NamedTuple
 
 from ..parsers.decoding import decode_line
-from ..parsers.formats import FormatSet
+from ..parsers.formats import ZERO_DIGITS, FormatSet
 from ..parsers.prefix import parse_prefix
 from ..resources import RESOURCES
 
@@ -14,7 +14,6 @@ Kind = Literal["loss", "learning_rate", "step_time", "throughput", "data_time", 
 Span = tuple[int, int]
 
 EVALUATION_SUFFIX = " (eval)"
-ZERO_DIGITS = bytes.maketrans(b"123456789", b"0" * 9)
 LONGEST_RECORD, LONGEST_NUMBER = 8192, 32
 
 _SHORTHANDS = {

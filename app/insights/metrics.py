@@ -12,9 +12,10 @@ from numpy.typing import NDArray
 
 from ..index.column import Column
 from ..index.line_ids import INDEX_BITS
+from ..parsers.formats import ZERO_DIGITS
 from ..snapshot import Snapshot
 from .assembling import assemble
-from .fields import EVALUATION_SUFFIX, LONGEST_RECORD, ZERO_DIGITS, Kind, Layout, name_of, vocabulary
+from .fields import EVALUATION_SUFFIX, LONGEST_RECORD, Kind, Layout, name_of, vocabulary
 from .readings import READING, Extractor, Readings
 from .scanning import NO_RANK, WHOLE, Batch, Progress, Scan
 from .series import Metric

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..parsers.decoding import decode_line
-from ..parsers.formats import FormatSet
-from .fields import EVALUATION_SUFFIX, LONGEST_NUMBER, LONGEST_RECORD, ZERO_DIGITS, vocabulary
+from ..parsers.formats import ZERO_DIGITS, FormatSet
+from .fields import EVALUATION_SUFFIX, LONGEST_NUMBER, LONGEST_RECORD, vocabulary
 from .scanning import NO_RANK, Batch
 
 READING = np.dtype([("line_id", "i8"), ("value", "f8"), ("step", "f8"), ("epoch", "f8")])

@@ -47,7 +47,6 @@ class Point(NamedTuple):
 class Finding(NamedTuple):
     text: Phrase
     line_id: int
-    is_error: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -155,7 +154,7 @@ class Metric:
             else:
                 listed = describe_ranges(ranks)
                 text = Phrase("{name} is first {value} at {place}, on ranks {ranks}", ranks=listed, **facts)
-            found.append(Finding(text, first.line_id, True))
+            found.append(Finding(text, first.line_id))
         if self.slow_ranks:
             rank, ratio = next(iter(self.slow_ranks.items()))
             times, listed = f"{ratio:.1f}", describe_ranges(self.slow_ranks)
@@ -171,5 +170,5 @@ class Metric:
                     name=self.name,
                 )
             slowest = next(series for series in self.series if series.rank == rank)
-            found.append(Finding(text, slowest.point(-1).line_id, False))
+            found.append(Finding(text, slowest.point(-1).line_id))
         return tuple(found)

@@ -112,7 +112,6 @@ class NoteMatch:
     frame_lines: tuple[tuple[str, int], ...] = ()
     """Those of them that are frames, and show a link."""
     ranks: tuple[int, ...] = ()
-    on_first_failure: bool = False
     explains_verdict: bool = False
     """It is about why the run ended: not about a later failure, a bystander or mere noise."""
 

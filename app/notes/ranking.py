@@ -37,7 +37,6 @@ def match_notes(notes: Iterable[Note], matcher: Matcher) -> tuple[NoteMatch, ...
             lines=tuple(dict.fromkeys([*said, *frame_lines])),
             frame_lines=tuple(frame_lines),
             ranks=tuple(sorted(rank for rank in ranks if rank is not None)),
-            on_first_failure=best.scene.bearing == Bearing.FIRST_FAILURE,
             explains_verdict=_explains(note, best, matcher.stage),
         )
         length = sum(len(text) for text, *_ in best.said) + sum(len(each.symbol) for each in best.frames)

@@ -4,6 +4,7 @@ import math
 from itertools import groupby
 from typing import NamedTuple
 
+from ..insights.scales import round_step
 from .model import Curve, LossChart, TimelineChart, TimelineLane
 
 WIDTH, LEFT, RIGHT = 900, 84, 884
@@ -59,9 +60,7 @@ class _Scale:
         )
 
     def round_values(self, smallest_step: float = 0) -> list[float]:
-        rough = max(smallest_step, (self._high - self._low) / 6)
-        unit = 10.0 ** math.floor(math.log10(rough))
-        step = next(unit * factor for factor in (1, 2, 5, 10) if unit * factor >= rough or factor == 10)
+        step = round_step(max(smallest_step, (self._high - self._low) / 6))
         return [n * step for n in range(math.ceil(self._low / step), math.floor(self._high / step) + 1)]
 
 

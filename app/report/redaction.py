@@ -166,10 +166,6 @@ def map_texts(value: _Value, change: Callable[[str], str]) -> _Value:
     return cast(_Value, result)
 
 
-def redact_text(text: str) -> str:
-    return Redactor().redact_all(text)
-
-
 def redact_verdict(verdict: Verdict, excerpts: Iterable[Excerpt] = ()) -> Verdict:
     """Pass the run's excerpts, so that a secret from its environment is masked inside a message too."""
     redactor = Redactor()

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 import numpy as np
 
 from ..index.line_ids import make_id
+from ..parsers.formats import ZERO_DIGITS
 from ..parsers.prefix import parse_prefix
 from .reader import SHORT_BYTES, Reader
 from .sheet import Sheet
@@ -15,7 +16,6 @@ _LONGEST_RUN = 100_000
 _WORTH_KEEPING = 32
 _KEPT_RUNS = 2000
 _BATCH = 128
-_DIGITS_AS_ZERO = bytes.maketrans(b"123456789", b"0" * 9)
 
 
 def fetch_around(sheet: Sheet, reader: Reader, position: int) -> int:
@@ -96,7 +96,7 @@ class Repeats:
         for count, (line_id, raw) in enumerate(self._lines(positions)):
             if raw is None or not raw.endswith(message) or not self._may_fold(line_id, raw):
                 return count
-            prefix = raw[: len(raw) - len(message)].translate(_DIGITS_AS_ZERO)
+            prefix = raw[: len(raw) - len(message)].translate(ZERO_DIGITS)
             if prefix not in self._prefixes:
                 if parse_prefix(raw, self._sheet.snapshot.formats).message_start != len(prefix):
                     return count

@@ -9,7 +9,7 @@ from paddlelogview.insights.compare import compare, read_good_run
 from paddlelogview.insights.configuration import read_settings
 from paddlelogview.insights.environment import facts_in, find_environment
 from paddlelogview.insights.messages import MessageCounter
-from paddlelogview.report.redaction import redact_text
+from paddlelogview.report.redaction import Redactor
 from paddlelogview.resources import RESOURCES
 from support import RECORDED, load
 
@@ -86,7 +86,9 @@ def test_compares_a_run_with_a_good_one(tmp_path):
         + said(4, "retrying with token=new-sesame-2")
     )
     snapshot = load(write_ranks(tmp_path / "b", [bad]))
-    found = compare(snapshot, MessageCounter().update(snapshot), read_good_run([str(good)]), redact_text)
+    found = compare(
+        snapshot, MessageCounter().update(snapshot), read_good_run([str(good)]), Redactor().redact_all
+    )
     assert [(each.name, each.good, each.now) for each in found.changes] == [
         ("Paddle", "2.6.1", "3.0.0"),
         ("rate", "slow", "fast"),
@@ -100,7 +102,7 @@ def test_compares_a_run_with_a_good_one(tmp_path):
 def test_no_secret_of_either_recorded_run_is_shown():
     cases = RECORDED / "paddle-segv", RECORDED / "paddle-ok-scary-text"
     snapshot, good = load(cases[0] / "logs"), read_good_run([str(cases[1] / "logs")])
-    found = compare(snapshot, MessageCounter().update(snapshot), good, redact_text)
+    found = compare(snapshot, MessageCounter().update(snapshot), good, Redactor().redact_all)
     assert good.is_healthy and "Segmentation fault" in " ".join(each.example for each in found.new)
     for case in cases:
         assert not any(

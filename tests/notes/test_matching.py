@@ -66,7 +66,7 @@ def test_a_line_that_leads_up_to_the_failure_is_found_in_a_long_log(tmp_path):
         + "closing\n" * 300
     )
     [match] = open_run(tmp_path, log, mine=note()).notes
-    assert match.lines == (("workerlog.0", 901),) and match.on_first_failure
+    assert match.lines == (("workerlog.0", 901),) and match.explains_verdict
 
 
 def test_a_harmless_note_matches_anywhere(tmp_path):

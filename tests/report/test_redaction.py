@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from paddlelogview.phrases import Phrase
-from paddlelogview.report.redaction import MASK, Redactor, redact_text, redact_verdict
+from paddlelogview.report.redaction import MASK, Redactor, redact_verdict
 from paddlelogview.verdict import Evidence, Verdict
 from support import corpus_cases, needs_shared
 
@@ -63,6 +63,10 @@ ORDINARY = [
     "Signal: Segmentation fault (11)",
     "task: classification, mask: causal",
 ]
+
+
+def redact_text(text):
+    return Redactor().redact_all(text)
 
 
 @pytest.mark.parametrize("shape", SHAPES)

@@ -11,7 +11,7 @@ from ...options import Options
 from ...snapshot import Snapshot
 from ..background import Task
 from ..text import tr
-from ..widgets import ElidedLabel, action, button
+from ..widgets import ElidedLabel, button
 from .insight import InsightPanel, Job
 from .outline import Outline, Row, message_row, sample_row, section
 
@@ -58,7 +58,6 @@ class ComparePanel(InsightPanel):
         self._options = replace(options or Options(), attempt=None)
         self._counter = MessageCounter()
         self._reference: _Reference | None = None
-        self.choose_action = action(self, tr("Compare with a Good Run…"), self.choose_folder)
         self.folder_button = button(tr("Choose folder…"), self.choose_folder)
         self.files_button = button(tr("Choose files…"), self.choose_files)
         self.title = ElidedLabel("muted")
