@@ -14,7 +14,7 @@ from ..options import Options
 from ..phrases import Phrase
 from .listing import Listing, Skipped
 from .local import LocalFiles
-from .roots import printable
+from .roots import readable_name
 from .scratch import Scratch
 from .scratch_triage import reason_not_to_unpack
 
@@ -142,7 +142,7 @@ class Files:
     def _with_remarks(self, listing: Listing) -> Listing:
         skipped, warnings, gaps = list(listing.skipped), list(listing.warnings), list(listing.gaps)
         for path in listing.archives:
-            archive, name = self._archives.get(path), printable(path.name)
+            archive, name = self._archives.get(path), readable_name(path.name)
             if archive and archive.skipped:
                 skipped.append(Skipped(name, archive.skipped))
             elif archive and archive.unpacked and archive.unpacked.problem:

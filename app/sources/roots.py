@@ -39,10 +39,6 @@ class Roots:
         except ValueError:  # There are none, or they are on different drives.
             self._base = ""
 
-    @property
-    def has_patterns(self) -> bool:
-        return bool(self._patterns)
-
     def _home(self, path: str) -> str:
         if path in self._patterns:
             above = takewhile(lambda part: not _has_wildcard(part), Path(path).parts)
@@ -57,21 +53,21 @@ class Roots:
                 matches = sorted(islice(glob.iglob(path, recursive=True), limits.FOLDER_ENTRIES))  # noqa: PTH207
                 found += matches
                 if not matches:
-                    missing.append(Phrase("{path}: no file matches", path=printable(typed)))
+                    missing.append(Phrase("{path}: no file matches", path=readable_name(typed)))
                 continue
             try:
                 os.lstat(path)
                 found.append(path)
             except (FileNotFoundError, NotADirectoryError, ValueError):
-                missing.append(Phrase("{path}: no such file or folder", path=printable(typed)))
+                missing.append(Phrase("{path}: no such file or folder", path=readable_name(typed)))
             except OSError as error:
-                missing.append(Phrase("{path}: {reason}", path=printable(typed), reason=error.strerror))
+                missing.append(Phrase("{path}: {reason}", path=readable_name(typed), reason=error.strerror))
         folders = dict.fromkeys(filter(os.path.isdir, found))
         return Resolved(tuple(folders), tuple(path for path in found if path not in folders), tuple(missing))
 
     def name(self, path: str) -> str:
         """The path from the folder that holds all that was opened."""
-        return printable(path.removeprefix(self._base)).replace(os.sep, "/")
+        return readable_name(path.removeprefix(self._base)).replace(os.sep, "/")
 
 
 def name_members(
@@ -89,7 +85,7 @@ def name_members(
         if folder is None:
             names[path] = roots.name(path)
         else:
-            members[folder][path] = printable(path[len(folder) :]).replace(os.sep, "/")
+            members[folder][path] = readable_name(path[len(folder) :]).replace(os.sep, "/")
     archives = set(map(str, unpacked))
     real, doubles = {name for path, name in names.items() if path not in archives}, []
     uses = Counter(
@@ -99,7 +95,7 @@ def name_members(
     )
     for archive, folder_path in unpacked.items():
         own = members[f"{folder_path}{os.sep}"]
-        place, slash, base_name = names.get(str(archive), printable(archive.name)).rpartition("/")
+        place, slash, base_name = names.get(str(archive), readable_name(archive.name)).rpartition("/")
         if any(uses[archive.parent, member] > 1 for member in own.values()):
             slash += _ARCHIVE_SUFFIX.sub("", base_name) + "/"
         for path, member in own.items():
@@ -113,10 +109,10 @@ def _has_wildcard(text: str) -> bool:
     return any(character in text for character in "*?[")
 
 
-def printable(path: str) -> str:
+def readable_name(path: str | bytes) -> str:
     """A name from a Chinese Windows machine may be GB18030, which Python hands over as lone surrogates."""
-    if path.isascii():
-        return path
     raw = os.fsencode(path)
+    if raw.isascii():
+        return raw.decode()
     text = "/".join(map(decode_line, raw.split(b"/")))
     return raw.decode(errors="backslashreplace") if "\ufffd" in text else text

@@ -1,6 +1,5 @@
 """The logs on other hosts, mirrored by a thread and a connection for each."""
 
-import os
 import posixpath
 import threading
 import time
@@ -14,6 +13,7 @@ from ..phrases import Phrase
 from . import triage
 from .archives import Files
 from .listing import Listing
+from .roots import readable_name
 from .scratch import Scratch, needing_room
 from .ssh_link import Link, LinkError
 from .ssh_syncing import MOST_ROUNDS_HELD, Sample, Syncer
@@ -56,7 +56,7 @@ def _same_disk(one: Sample, other: Sample) -> bool:
             return False
     written = [name for name in fewer if fewer[name][1] and more[name][1]]
     return any(
-        len(fewer) == len(more) or triage.is_named_like_log(os.fsdecode(posixpath.basename(name)))
+        len(fewer) == len(more) or triage.is_named_like_log(readable_name(posixpath.basename(name)))
         for name in written
     )
 

@@ -6,6 +6,7 @@ A copy only ever holds a prefix of its original, so a transfer that is cut off r
 import itertools
 import re
 import shutil
+import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -35,6 +36,11 @@ class Copy:
     problem: str | None = None
     """Why the original cannot be read."""
     skipped: str | None = None
+
+    @property
+    def local_name(self) -> str:
+        """Not `os.fsdecode`, which on Windows raises for a name that is not UTF-8."""
+        return self.name.decode(sys.getfilesystemencoding(), "surrogateescape")
 
     @property
     def wanting(self) -> bool:

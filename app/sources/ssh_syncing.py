@@ -14,7 +14,7 @@ from ..parsers.transcoding import guess_layout
 from ..phrases import Phrase
 from . import triage
 from .listing import Skipped
-from .roots import printable
+from .roots import readable_name
 from .scratch import place_in
 from .scratch_triage import HEAD_BYTES, reason_not_to_copy
 from .ssh_link import Link
@@ -86,7 +86,7 @@ class Syncer:
         logs = [copy for copy in self._copies if not copy.skipped]
         if first and not self.has_previews:
             self._fetch_previews(link, logs)
-        places = {copy: place_in(self.files_folder, os.fsdecode(copy.name)) for copy in logs}
+        places = {copy: place_in(self.files_folder, copy.local_name) for copy in logs}
         self._mirror.fetch(
             link,
             (
@@ -129,7 +129,7 @@ class Syncer:
                 entries |= self._family(path, root, found.entries)
                 continue
             for name, entry in found.entries.items():
-                label = self._labels[name] = printable(os.fsdecode(name[len(root) :].lstrip(b"/")))
+                label = self._labels[name] = readable_name(name[len(root) :].lstrip(b"/"))
                 if reason := reason_not_to_copy(label, size=entry.size):
                     remarks.skipped.append(Skipped(label, reason))
                 elif len(entries) < limits.LOG_FILES:
@@ -146,7 +146,7 @@ class Syncer:
             name for name in found if name == root or _ENVIRONMENT_FILE.fullmatch(posixpath.basename(name))
         }
         self._labels |= {
-            name: "" if name in own else printable(os.fsdecode(posixpath.basename(name))) for name in found
+            name: "" if name in own else readable_name(posixpath.basename(name)) for name in found
         }
         old = self._bystanders.setdefault(path, {found[name][:2] for name in found.keys() - own})
         return {
@@ -183,7 +183,7 @@ class Syncer:
                 text = end if wide else head[: head.rfind(b"\n") + 1] + end[end.find(b"\n") + 1 :]
             else:
                 text = copy.path.read_bytes()
-            place = place_in(self.previews_folder, os.fsdecode(copy.name))
+            place = place_in(self.previews_folder, copy.local_name)
             place.parent.mkdir(parents=True, exist_ok=True)
             place.write_bytes(text)
             os.utime(place, (copy.entry.modified,) * 2)
@@ -193,7 +193,7 @@ class Syncer:
         for copy in self._copies:
             label, problem = self._labels[copy.name], _problem(copy)
             if problem and (not label or triage.is_named_like_log(posixpath.basename(label))):
-                remarks.unread[printable(os.fsdecode(copy.name)).removeprefix("./")] = problem
+                remarks.unread[readable_name(copy.name).removeprefix("./")] = problem
             elif reason := problem or copy.skipped:
                 remarks.skipped.append(Skipped(label, reason))
 

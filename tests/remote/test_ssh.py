@@ -116,6 +116,14 @@ def test_a_folder_reads_as_it_does_locally(hosts):
         assert len(there.load().logs) == 5
 
 
+def test_a_name_that_is_not_utf8_is_read_with_the_strict_decoding_of_windows(hosts, monkeypatch):
+    write_logs(hosts.add("node"), {os.fsdecode("log/训练.log".encode("gb18030")): b"hello\n"})
+    with monkeypatch.context() as windows:
+        windows.setattr(os, "fsdecode", lambda name: os.fsencode(name).decode(errors="surrogatepass"))
+        with Run(["node:log"]) as run:
+            assert list(texts(run.load()).values()) == [b"hello\n"]
+
+
 def test_a_named_file_brings_its_rank_but_not_its_neighbours(hosts):
     write_logs(
         hosts.add("node"), dict.fromkeys(["workerlog.1", "workerlog.10", "workerlog.1.1", "envlog.1"], b"x\n")
