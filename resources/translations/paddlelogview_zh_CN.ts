@@ -2026,10 +2026,6 @@ Your own ssh settings and keys apply.</source>
         <translation>对比</translation>
     </message>
     <message>
-        <source>Compare with a Good Run…</source>
-        <translation>与正常任务对比…</translation>
-    </message>
-    <message>
         <source>Choose folder…</source>
         <translation>选择文件夹…</translation>
     </message>
