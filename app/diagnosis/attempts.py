@@ -13,6 +13,7 @@ from .tracks import Life
 _SEPARATE_SECONDS = 600
 """A start-up this long after everything else fell silent begins another run."""
 _SLACK_SECONDS = 5
+_LINGERING_SECONDS = 120
 
 
 @dataclass(eq=False)
@@ -104,12 +105,12 @@ def _rounds_of_node(files: list[Sequence[Life]], environments: Sequence[Environm
                 restart = life.place.restart
                 rounds[restarts[-min(back, len(restarts))] if restart is None else restart].add(life)
         return list(rounds.values())
-    found = _rounds_by_time(files)
-    _make_room_for_untimed(found, files)
     zone = max(
         (track.zone for lives in files for life in lives for track in life.tracks if track.zone is not None),
         default=None,
     )
+    found = _rounds_by_time(files, zone)
+    _make_room_for_untimed(found, files)
     placed = {id(life): number for number, each in enumerate(found) for life in each.lives}
     for lives in files:
         limit = len(found) - 1
@@ -136,7 +137,7 @@ def _make_room_for_untimed(rounds: list[_Round], files: list[Sequence[Life]]) ->
     rounds[:] = [*(_Round() for _ in range(before)), *rounds, *(_Round() for _ in range(after))]
 
 
-def _rounds_by_time(files: list[Sequence[Life]]) -> list[_Round]:
+def _rounds_by_time(files: list[Sequence[Life]], zone: float | None) -> list[_Round]:
     order: list[tuple[float, int, Life]] = []
     for lives in files:
         floor = -math.inf
@@ -153,8 +154,20 @@ def _rounds_by_time(files: list[Sequence[Life]]) -> list[_Round]:
             one_clock = life.place.of_launcher and all(each.place.of_launcher for each in current.lives)
             if one_clock or not zone_part(start - current.start):
                 rounds.append(_Round())
+        elif zone is not None and _was_over(current, life, start - zone):
+            rounds.append(_Round())
         rounds[-1].add(life)
     return rounds
+
+
+def _was_over(current: _Round, life: Life, epoch: float) -> bool:
+    """Whether signals had ended every worker of the round well before this one announced itself."""
+    ends = (each.last_epoch if each.place.of_launcher and each.has_banner else None for each in current.lives)
+    return (
+        life.has_banner
+        and bool(current.lives)
+        and all(end is not None and end + _LINGERING_SECONDS < epoch for end in ends)
+    )
 
 
 def _split(current: _Round, start: float, earlier_end: float) -> list[_Round]:
@@ -196,11 +209,33 @@ def _move_long_lived(
 
 def _move_stale(rounds: list[_Round], environments: Sequence[Environment]) -> None:
     """Files of an older and larger run lie beyond the size that the latest first worker was given."""
-    size = next((each.local_size for each in environments if each.local_rank == 0), None)
-    stale = [life for life in rounds[-1].lives if size and (life.place.local_rank or 0) >= size]
+    lives = rounds[-1].lives
+    sizes = [each.local_size for each in environments if each.local_rank == 0]
+    sizes += [life.stated_world for life in lives if life.place.local_rank == 0]
+    size = next(filter(None, sizes), math.inf)
+    stale = [life for life in lives if (life.place.local_rank or 0) >= size]
+    if len(rounds) > 1:
+        stale += _died_unnoticed([life for life in lives if life not in stale])
     if stale:
         moved = set(stale)
         rounds[-1].lives = [life for life in rounds[-1].lives if life not in moved]
         if len(rounds) == 1:
             rounds.insert(0, _Round())
         rounds[-2].lives += stale
+
+
+def _died_unnoticed(lives: list[Life]) -> list[Life]:
+    """Workers that died before their banners had no part in a run that trained on undisturbed."""
+    early = [
+        life for life in lives if life.place.local_rank and life.start is None and not life.shows_start_up
+    ]
+    rest = [track for life in lives if life not in early for track in life.tracks]
+    trained = any(life.has_banner for life in lives) and any(track.progress for track in rest)
+    disturbed = any(
+        track.launcher or any(event.handling == "uncaught" for event in track.events) for track in rest
+    )
+    return (
+        [life for life in early if any(track.events for track in life.tracks)]
+        if trained and not disturbed
+        else []
+    )

@@ -57,6 +57,7 @@ class Case:
         self.processes = self.census.directory.processes
         self.clocks = Clocks(self.census)
         self.stalled_seconds: float | None = None
+        self.incomplete = False
         assign_roles(self.processes, self.attribution, self.succeeded)
 
     def reports(self, *sayings: str) -> list[Report]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from ..phrases import Phrase
 from ..verdict import Confidence, Evidence
-from .case import Case, Finding
+from .case import Case, Finding, ranks_of
 from .processes import Process, Sighting
 from .roles import kind_of, meaning
 from .wording import describe_all, gist, title
@@ -72,6 +72,10 @@ def blame(case: Case, causes: Sequence[Process]) -> Finding:
         else:
             text = Phrase("{who} failed later: {error}", who=other.name, error=gist(leads[other].event))
         finding.evidence.append(leads[other].evidence(text))
+    if case.sees_only_echoes and case.world > 1:
+        finding.remark = Phrase(
+            "Paddle's console shows only some workers, so another may have failed sooner: open the log folder too."
+        )
     if len(tied) > 1 and len(alike) == 1:
         finding.remark = Phrase("The logs cannot tell which was first.")
     if len(alike) > 1:
@@ -132,6 +136,8 @@ def _likeness(lead: Sighting) -> object:
 
 def _headline(case: Case, first: Process, tied: list[Process], alike: list[Process], error: str) -> str:
     if len(alike) > 1 and len(alike) >= case.world > 1 and case.world_is_known:
+        if len(tied) > 1 and case.world == 2:
+            return Phrase("Same failure on both ranks: {error}", error=error)
         if len(tied) > 1:
             return Phrase("Same failure on all {count} ranks: {error}", count=case.world, error=error)
         return Phrase(
@@ -141,6 +147,8 @@ def _headline(case: Case, first: Process, tied: list[Process], alike: list[Proce
             error=error,
         )
     if len(tied) > 1 and set(tied) <= set(alike):
+        if len(ranks_of(tied)) == 1:
+            return Phrase("{who} and others failed alike: {error}", who=describe_all(tied), error=error)
         return Phrase("{who} failed alike: {error}", who=describe_all(tied), error=error)
     if len(tied) > 1:
         return Phrase(
@@ -148,7 +156,7 @@ def _headline(case: Case, first: Process, tied: list[Process], alike: list[Proce
             who=describe_all(tied),
             error=error,
         )
-    if (len(case.processes) == 1 and case.world <= 1) or first.anonymous:
+    if len(case.processes) == 1 or first.anonymous or case.sees_only_echoes:
         return Phrase("{who} failed: {error}", who=first.name, error=error)
     return Phrase("{who} failed first: {error}", who=first.name, error=error)
 

@@ -11,7 +11,7 @@ from ..verdict import FailureKind
 from .case import Case, Finding
 from .processes import Exit, Process, Report
 from .tracks import glog_id
-from .wording import TITLE_WIDTH, describe_exit, shorten
+from .wording import TITLE_WIDTH, describe_all, describe_exit, shorten
 
 
 def reported_death(case: Case) -> Finding | None:
@@ -28,6 +28,8 @@ def reported_death(case: Case) -> Finding | None:
     finding = _finding(case, suspect, exit_)
     rivals = [each for each in exits if bool(exits[each].signal) == bool(exit_.signal)]
     finding.tied = rivals if len(rivals) > 1 else ()
+    if finding.tied and finding.kind != "oom" and len({describe_exit(exits[each]) for each in rivals}) == 1:
+        finding.headline = _ended_quietly(describe_all(rivals), exit_)
     named = suspect.rank is not None and "rank" not in suspect.inferred and not exit_.report.track.pasted
     complete = (
         not (case.missing_ranks and case.has_file_for_each_rank)
@@ -103,6 +105,10 @@ def _launcher_raised(case: Case) -> Finding | None:
     return None
 
 
+def _ended_quietly(who: str, exit_: Exit) -> str:
+    return Phrase("{who} ended with {how}, and printed no traceback", who=who, how=describe_exit(exit_))
+
+
 def _finding(case: Case, suspect: Process | None, exit_: Exit) -> Finding:
     how, who = describe_exit(exit_), suspect.name if suspect else Phrase("A process")
     kind: FailureKind = "killed" if exit_.signal == "SIGKILL" else "signal" if exit_.signal else "exit"
@@ -110,7 +116,7 @@ def _finding(case: Case, suspect: Process | None, exit_: Exit) -> Finding:
     last_words = _last_error_line(case, suspect) if suspect else ""
     finding = Finding(
         outcome="failed",
-        headline=Phrase("{who} ended with {how}, and printed no traceback", who=who, how=how),
+        headline=_ended_quietly(who, exit_),
         confidence="medium",
         kind=kind,
         summary="\n".join(filter(None, [last_words, how, _shorten_report(exit_.report)])),
@@ -119,7 +125,7 @@ def _finding(case: Case, suspect: Process | None, exit_: Exit) -> Finding:
         evidence=[where],
     )
     if "Out Of Memory" in exit_.report.message:
-        finding.kind, finding.trouble = "oom", "memory"
+        finding.kind, finding.trouble, finding.headline = "oom", "memory", _killed_for_memory(who)
     elif exit_.signal == "SIGKILL":
         finding.remark = Phrase(
             "SIGKILL most often comes from the kernel when the host runs out of memory; dmesg would show it."
@@ -127,6 +133,10 @@ def _finding(case: Case, suspect: Process | None, exit_: Exit) -> Finding:
     if suspect is not None:
         suspect.role = "cause" if exit_.signal not in (None, "SIGKILL") else "silent"
     return finding
+
+
+def _killed_for_memory(who: str) -> str:
+    return Phrase("{who} was killed for running out of host memory", who=who)
 
 
 def _shorten_report(report: Report) -> str:
@@ -181,7 +191,9 @@ def _struck(case: Case, report: Report) -> Process | None:
 def _fault_finding(report: Report, suspect: Process | None) -> Finding:
     where = report.evidence(Phrase("The system reports: {message}", message=shorten(report.message)))
     error = shorten(re.sub(r"^.{0,200}?(?:kernel|error): |^\[[\d. ]+\] ", "", report.message), TITLE_WIDTH)
-    if suspect is None:
+    if report.fact.statement.kind == "oom":
+        headline = _killed_for_memory(suspect.name if suspect else Phrase("A process"))
+    elif suspect is None:
         headline = Phrase("The machine failed: {error}", error=error)
     else:
         headline = Phrase("{who} failed first: {error}", who=suspect.name, error=error)

@@ -86,7 +86,7 @@ def _finding(case: Case, reason: Report | Sighting) -> Finding:
         how, summary = describe_signal(signal) if signal else _slurms_words(reason), reason.message
         trouble = reason.fact.statement.trouble
     else:
-        signal = reason.event.signal
+        signal = reason.event.signal or name_signal(reason.event.fields.get("signal"))
         how, summary, trouble = (
             describe_signal(signal) if signal else title(reason.event),
             reason.event.summary,

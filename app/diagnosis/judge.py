@@ -80,6 +80,7 @@ class Judge:
             )
         cases = [Case(lives, nodes, environments, self._reader.folder) for lives in attempts]
         cases[-1].stalled_seconds = circumstances.stalled_seconds
+        cases[-1].incomplete = circumstances.incomplete
         findings = [apply_rules(case) for case in cases]
         incidents = [gather_incidents(case, attempt) for attempt, case in enumerate(cases, 1)]
         distinct = [list({id(each): each for each in found.values()}.values()) for found in incidents]

@@ -4,9 +4,10 @@ import bisect
 import itertools
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from ..parsers.incidents.events import Event, Fact
+from ..parsers.incidents.progress import Progress
 from ..parsers.incidents.reading import Stream
 from ..parsers.line import Line
 from .places import Place
@@ -15,13 +16,14 @@ from .tracks import NODE_LAUNCHERS, glog_id
 
 _START_UP_SECONDS = 15
 """Ranks that share a stream start about this close together."""
+_LONGEST_START_UP_SECONDS = 600
 _DIGITS = re.compile(r"\d+")
 
 
 class _Mark(NamedTuple):
     line: Line
     stream: Stream
-    what: Event | Fact | str
+    what: Event | Fact | Progress | Literal["opening"]
 
 
 class _Life:
@@ -32,6 +34,7 @@ class _Life:
         self.busy_until = 0
         """The last line that is surely this life's."""
         self.progressed = False
+        self.last_step: Progress | None = None
         self.started_at: float | None = None
         self.banners: dict[object, int | None] = {}
         self.ids: set[int] = set()
@@ -108,7 +111,7 @@ class Cutter:
                 ]
             marks += [_Mark(event.lines[0], stream, event) for event in stream.events]
             marks += [_Mark(fact.line, stream, fact) for fact in stream.facts]
-            marks += [_Mark(step.line, stream, "progress") for step in stream.progress]
+            marks += [_Mark(step.line, stream, step) for step in stream.progress]
         return marks
 
     def _time(self, line: Line) -> float | None:
@@ -127,13 +130,13 @@ class Cutter:
             return self._is_new_banner(mark, what) or self._is_second_blame(what)
         if isinstance(what, Event):
             return self._own and self._is_another_death(what)
-        if what == "opening":
-            if life.opening_recurs:
-                return False
-            return (bool(life.deaths) and (self._own or self._plain)) or (
-                self._is_over() and not self._several_nodes
-            )
-        return self._goes_on_after_exit(mark)
+        if isinstance(what, Progress):
+            return self._goes_on_after_exit(mark) or self._counts_anew(what)
+        if life.opening_recurs:
+            return False
+        return (bool(life.deaths) and (self._own or self._plain)) or (
+            self._is_over() and not self._several_nodes
+        )
 
     def _is_over(self) -> bool:
         """The launcher's last word has been said."""
@@ -147,9 +150,9 @@ class Cutter:
             or (launcher in ("mpirun", "spawn") and exit_.statement.blames)
         )
 
-    def _is_late(self, mark: _Mark) -> bool:
+    def _is_late(self, mark: _Mark, seconds: float = _START_UP_SECONDS) -> bool:
         time, started = self._time(mark.line), self._life.started_at
-        return time is not None and started is not None and abs(time - started) > _START_UP_SECONDS
+        return time is not None and started is not None and abs(time - started) > seconds
 
     def _is_new_banner(self, mark: _Mark, fact: Fact) -> bool:
         """A process prints each banner once, so the same one again is a new start, or another thread."""
@@ -158,10 +161,13 @@ class Cutter:
             return False
         if self._is_over() or (self._own and life.deaths):
             return tid not in life.ids or key in life.banners
-        if key not in life.banners or tid in life.ids or (tid is None) != (life.banners[key] is None):
-            return False
         threads = self._threads(mark.stream)
-        if threads.span(mark.line.number):
+        if tid in life.ids or threads.span(mark.line.number):
+            return False
+        if key not in life.banners:
+            # A rerun on another device, or on more of them, prints other banners.
+            return self._own and bool(tid and life.ids) and self._is_late(mark, _LONGEST_START_UP_SECONDS)
+        if (tid is None) != (life.banners[key] is None):
             return False
         steps = mark.stream.progress
         place = bisect.bisect_left(steps, mark.line.number, key=lambda step: step.line.number)
@@ -205,6 +211,15 @@ class Cutter:
             and self._last_end == 0
         )
 
+    def _counts_anew(self, step: Progress) -> bool:
+        """After a death, the steps begin again. Buffered ones would bear earlier times."""
+        life, last = self._life, self._life.last_step
+        if last is None or self._several_nodes or step.position >= last.position:
+            return False
+        time, before = self._time(step.line), self._time(last.line)
+        ended = life.exit is not None or any(each.first > last.line.number for each in life.deaths)
+        return ended and time is not None and before is not None and time > before + _START_UP_SECONDS
+
     def _is_another_death(self, event: Event) -> bool:
         """A process dies once, so a second death with no start-up lines before it is another run's."""
         deaths = self._life.deaths
@@ -215,15 +230,21 @@ class Cutter:
                 each.pid for each in deaths
             }
             return event.pid != deaths[-1].pid and event.epoch - deaths[-1].epoch > (3 if strangers else 120)
-        is_cause = event.signature is None or event.signature.role == "cause"
-        from_top = event.form == "traceback" and event.lines[0].message.startswith("Traceback")
-        return is_cause and from_top and any(each.form in ("traceback", "signal") for each in deaths)
+        if _never_ran(event) or _never_ran(deaths[-1]):
+            return True
+        if event.form == "line":
+            return None not in (event.tid, deaths[-1].tid) and event.tid != deaths[-1].tid
+        if event.form != "traceback" or not event.lines[0].message.startswith("Traceback"):
+            return False
+        if event.signature is None or event.signature.role == "cause":
+            return any(each.form in ("traceback", "signal") for each in deaths)
+        return _left_main_thread(event) and any(map(_left_main_thread, deaths))
 
     def _note(self, mark: _Mark) -> None:
         what, life = mark.what, self._life
         if life.started_at is None:
             life.started_at = self._time(mark.line)
-        if what == "opening":
+        if isinstance(what, str):
             life.opening_again = life.opening_again or mark.line.number
             # Ranks that share a stream each print it, but only as they start.
             if mark.line.number > life.first + 1 and (self._own or life.progressed):
@@ -244,7 +265,7 @@ class Cutter:
                 life.deaths.append(what)
                 life.bereaved.add(mark.stream)
         else:
-            life.progressed = True
+            life.progressed, life.last_step = True, what
         last = what.last if isinstance(what, Event) else mark.line.number
         life.busy_until, life.opening_again = max(life.busy_until, last), None
 
@@ -266,6 +287,20 @@ def _is_death(event: Event) -> bool:
     if event.form == "line":
         return event.signature is not None and event.signature.kind == "exit"
     return event.handling == "uncaught" and event.form != "dump" and bool(event.summary)
+
+
+def _never_ran(event: Event) -> bool:
+    """Python could not open or parse the script, or the script refused its arguments."""
+    unparsed = event.summary.startswith(("SyntaxError", "IndentationError", "TabError"))
+    if unparsed and not event.lines[0].message.startswith("Traceback"):
+        return True
+    return event.signature is not None and event.signature.id == "usage-error"
+
+
+def _left_main_thread(event: Event) -> bool:
+    """A spawned child's traceback begins in `<string>`, and a script's in its file."""
+    outermost = [stack.frames[-1] for stack in event.stacks if stack.language == "python" and stack.frames]
+    return any(each.symbol == "<module>" and "<string>" not in each.location for each in outermost)
 
 
 def _has_node_launcher(stream: Stream) -> bool:

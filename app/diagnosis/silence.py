@@ -156,7 +156,10 @@ def _named_as_lagging(case: Case, leads: list[Sighting]) -> tuple[list[Process],
 
 def _name_suspects(case: Case, finding: Finding, suspects: list[Process], error: str, shown: bool) -> None:
     missing = case.missing_ranks if case.has_file_for_each_rank else []
-    if len(suspects) == 1 and (shown or not missing):
+    if case.incomplete:
+        # A rank's silence means nothing while its error may lie in the part that is unread.
+        finding.headline = Phrase("No cause in the part read so far: {error}", error=error)
+    elif len(suspects) == 1 and (shown or not missing):
         suspect = finding.suspect = suspects[0]
         finding.confidence = "medium"
         if finding.kind == "hang":
@@ -238,5 +241,5 @@ def stopped_around_a_silent_rank(case: Case) -> Finding | None:
         sighting=lead,
     )
     _name_suspects(case, finding, quiet, title(lead.event), shown=True)
-    finding.confidence = "medium" if len(stopped) > 1 and quiet else "low"
+    finding.confidence = "medium" if len(stopped) > 1 and quiet and finding.suspect else "low"
     return finding

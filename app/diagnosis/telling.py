@@ -157,12 +157,12 @@ def _add_others(case: Case, finding: Finding, evidence: list[Evidence], sentence
     stopped = [each for each in case.with_role("stopped") if each is not finding.suspect]
     if victims:
         sentences.append(
-            Phrase("{who} followed, having lost a peer or waited for one.", who=describe_all(victims))
+            Phrase("{who} only lost a peer, or timed out waiting for one.", who=describe_all(victims))
         )
         speaker = next((each for each in victims if each.lead and each.lead == finding.sighting), victims[0])
         if speaker.lead:
             text = Phrase(
-                "{who} only suffered from a peer: {error}", who=speaker.name, error=gist(speaker.lead.event)
+                "{who} is a victim, not the cause: {error}", who=speaker.name, error=gist(speaker.lead.event)
             )
             evidence.append(speaker.lead.evidence(text))
     if stopped:

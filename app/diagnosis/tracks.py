@@ -147,6 +147,19 @@ class Life:
         )
 
     @cached_property
+    def has_banner(self) -> bool:
+        """One of glog's, which every rank prints."""
+        return any(
+            fact.says == "banner" and glog_id(fact.line) for track in self.tracks for fact in track.facts
+        )
+
+    @cached_property
+    def stated_world(self) -> int:
+        """By a banner. NCCL's own lines may be of a smaller group."""
+        banners = (fact for track in self.tracks for fact in track.facts if fact.says == "banner")
+        return max((fact.number("world") or 0 for fact in banners), default=0)
+
+    @cached_property
     def shows_start_up(self) -> bool:
         return any(
             track.progress or any(fact.says in ("start", "banner") for fact in track.facts)

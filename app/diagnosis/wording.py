@@ -15,6 +15,10 @@ TITLE_WIDTH = 60
 _LONGEST_GIST = 140
 _MOST_RANGES = 6
 _PADDLE_TYPE = re.compile(r"^\w+: \(([A-Z]\w+)\) ")
+_VAGUE_TYPE = re.compile(
+    r"^(?:PreconditionNotMet|External|Fatal|Unavailable|Unimplemented)(?:Error)?: +(?=\S)"
+)
+_FOLDERS = re.compile(r"(?<![^\s'\"(])(?:[A-Z]:|\.{0,2})(?:[/\\]{1,2}[\w.-]{1,80}){2,30}[/\\]{1,2}(?=\w)")
 _MODULE = re.compile(r"^(?:[a-z_]\w{0,60}\.){1,12}(?=[A-Z]\w*:)")
 _THROWN = re.compile(r"instance of '([^']{1,200})'\s+what\(\):\s*(.*)")
 _SOURCE = re.compile(r"\[(?:enforce fail at )?[^\]\s]{1,300}:\d+\] ")
@@ -51,9 +55,12 @@ def title(event: Event) -> str:
         return gist(event, TITLE_WIDTH)
     text = _MODULE.sub("", _PADDLE_TYPE.sub(r"\1: ", _error_line(event)))
     operator, name = _OPERATOR.search(event.summary), text.partition(":")[0]
-    if operator and name.isidentifier() and operator[1] != "pd_kernel.phi_kernel":
+    # Any operator may be the first to miss a library or a device.
+    incidental = event.signature is not None and event.signature.trouble in ("environment", "memory")
+    if operator and name.isidentifier() and operator[1] != "pd_kernel.phi_kernel" and not incidental:
         return Phrase("{error} in operator {name}", error=name, name=operator[1])
-    return shorten(text, TITLE_WIDTH)
+    text = _VAGUE_TYPE.sub("", text)
+    return shorten(_FOLDERS.sub("", text) if len(text) > TITLE_WIDTH else text, TITLE_WIDTH)
 
 
 def short_name(symbol: str) -> str:

@@ -88,10 +88,10 @@ class Reader:
 
     def _classify(self, event: Event) -> Event:
         event.summary = event.summary[:SUMMARY_LIMIT]
-        intro = event.intro.message[:1000] if event.intro else ""
-        harmless = intro and self.patterns.classify(intro)
+        signs = (self.patterns.classify(text[:1000]) for text in _origins(event))
+        harmless = next((each for each in signs if each and each[0].role == "harmless"), None)
         found = self.patterns.classify(event.summary) if event.signature is None and event.summary else None
-        if harmless and harmless[0].role == "harmless" and event.handling != "uncaught":
+        if harmless and event.handling != "uncaught":
             found = harmless
         elif found is None and event.earlier:
             found = self.patterns.classify(event.earlier[:SUMMARY_LIMIT])
@@ -120,6 +120,15 @@ class Reader:
         for event in stream.events:
             event.epoch, event.handling = epoch if 0 < epoch < 10**10 else None, "uncaught"
         return [stream]
+
+
+def _origins(event: Event) -> Iterator[str]:
+    """The line that announces an error, and the outermost frame that is not a thread's own."""
+    if event.intro:
+        yield event.intro.message
+    if event.form == "traceback" and event.handling != "uncaught":
+        frames = (line.message for line in event.lines if line.message.lstrip().startswith('File "'))
+        yield next((text for text in frames if 'threading.py"' not in text), "")
 
 
 def _read_facts(lines: list[Line], candidates: dict[int, list[Pattern]]) -> Iterator[Fact]:

@@ -22,6 +22,9 @@ _WRAPS = re.compile(
 )
 _SPAWNED = re.compile(r"Process (\d{1,6}) terminated with the following error")
 _SURVIVED = re.compile(r"Exception in thread |Process [\w:-]+:\s*$")
+_TORN = re.compile(r'^[\s~]*\^|File "[^"]+", line \d')
+"""What is left of frames that several processes wrote at once."""
+_ESCAPED = re.compile(r"KeyError: ['\"]DataLoader worker.{0,60} with message:\\n")
 _ENTRY_POINTS = ("<module>", "_run_module_as_main")
 _MOST_LINKS = 50
 
@@ -53,6 +56,14 @@ def read_traceback(cursor: Cursor) -> Event:
     event.earlier = "\n".join(message for message in messages if message and message != event.summary)
     _judge_handling(event, start, before, outermost)
     return event
+
+
+def _unescape(message: str) -> str:
+    """A KeyError prints its message as a literal, so a worker's whole traceback comes on one line."""
+    if not _ESCAPED.match(message):
+        return message
+    last = message.rstrip()[:-1].removesuffix("\\n").rpartition("\\n")[2]
+    return last.replace("\\'", "'") if EXCEPTION.match(last) else message
 
 
 def _judge_handling(event: Event, start: Line, before: Line | None, outermost: Frame | None) -> None:
@@ -99,7 +110,7 @@ def _finish_link(cursor: Cursor, event: Event, frames: list[Frame]) -> list[Fram
     if line is not None:
         event.lines += cursor.take()
         event.anchor = line
-        _read_message(cursor, event, line.message.strip(" \t|"))
+        _read_message(cursor, event, _unescape(line.message.strip(" \t|")))
     return frames
 
 
@@ -136,7 +147,7 @@ def _read_frames(cursor: Cursor, event: Event, frames: list[Frame]) -> Line | No
 
 def _ends_frames(cursor: Cursor, line: Line) -> bool:
     """Whether a line that names no known exception is the message, and not another writer's."""
-    if is_filler(line):
+    if is_filler(line) or _TORN.search(line.message[:1000]):
         return False
     following = cursor.peek(1)
     if following is not None and EXCEPTION.match(following.message):

@@ -14,7 +14,7 @@ _MPI_TAG = re.compile(
 )
 _GLUED = re.compile(
     r"Traceback(?<!C\+\+ Traceback)(?<!Original Traceback)(?<!Group Traceback)(?<!Compile Traceback)"
-    r" \(most recent call last\)|Exception in thread |Fatal Python error: |LAUNCH [A-Z]+ \d"
+    r"(?<!\\nTraceback) \(most recent call last\)|Exception in thread |Fatal Python error: |LAUNCH [A-Z]+ \d"
     r"|terminate called |slurmstepd[\w.-]{0,40}: error: "
     r"|\[(?:rank\d+\]:|[EWF]\d{0,4} [\dA-Z]|\d{4}[-/]\d\d[-/]\d\d[ T]\d\d:\d\d:\d\d)"
     r"|[IWEF]\d{4,8} \d\d:\d\d:\d\d\.\d"
