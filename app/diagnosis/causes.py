@@ -74,7 +74,8 @@ def blame(case: Case, causes: Sequence[Process]) -> Finding:
         finding.evidence.append(leads[other].evidence(text))
     if case.sees_only_echoes and case.world > 1:
         finding.remark = Phrase(
-            "Paddle's console shows only some workers, so another may have failed sooner: open the log folder too."
+            "Paddle's console shows only some workers, so another may have failed sooner: "
+            "open the log folder too."
         )
     if len(tied) > 1 and len(alike) == 1:
         finding.remark = Phrase("The logs cannot tell which was first.")

@@ -10,7 +10,8 @@ NAN_TEXTS = (
     "Loss nan", ": nan", "= nan", "'nan'", "[nan]", ": NaN", "=NaN", ": NAN", "-nan",
 )  # fmt: skip
 _LOSS = re.compile(
-    r"(?i:(?<!best[_ ])(?<!min[_ ])loss|(?<![a-z_])cost|损失)(\w{0,20})['\"]?(?: ?[:=] ?| )\s{0,8}['\"\[]{0,2}(?:tensor\()?"
+    r"(?i:(?<!best[_ ])(?<!min[_ ])loss|(?<![a-z_])cost|损失)"
+    r"(\w{0,20})['\"]?(?: ?[:=] ?| )\s{0,8}['\"\[]{0,2}(?:tensor\()?"
     r"(?:([-+]?(?i:nan|inf(?![a-z])))|[-+]?\d+\.\d)"
 )
 _STEPS = (

@@ -164,7 +164,8 @@ def _read_message(cursor: Cursor, event: Event, first: str) -> None:
         if text.startswith('File "'):
             event.lines += cursor.take(fillers)
             first = _read_user_code(cursor, event) or first
-    rest = [] if "ChildFailedError" in first[:100] else take_message(cursor, first)
+    # An exception with no message is printed without a colon.
+    rest = [] if "ChildFailedError" in first[:100] or first.isidentifier() else take_message(cursor, first)
     event.lines += rest
     event.summary = join_messages(first, rest)
     fillers, text = cursor.next_text()

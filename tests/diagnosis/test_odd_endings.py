@@ -67,6 +67,11 @@ def test_frames_written_at_once_are_no_message(tmp_path):
     assert verdict.headline.endswith("ValueError: bad batch")
 
 
+def test_an_exception_with_no_message_takes_none_from_the_next_line(tmp_path):
+    verdict = judge(tmp_path, workerlogs(traceback("AssertionError") + "closing the files\n")).verdict
+    assert verdict.first_failure.summary == "AssertionError"
+
+
 def test_a_key_error_of_a_loaders_worker_is_unescaped(tmp_path):
     inner = "DataLoader worker(0) caught KeyError with message:\n" + traceback("KeyError: 'label'")
     thread = side_traceback("/lib/dataloader_iter.py", "_thread_loop", f"KeyError: {inner!r}")
