@@ -520,14 +520,6 @@
         <translation>启动器指向 {who}，但它只知道最先察觉到谁退出。</translation>
     </message>
     <message>
-        <source>{who} followed, having lost a peer or waited for one.</source>
-        <translation>{who} 因失去对端或等待对端而随后失败。</translation>
-    </message>
-    <message>
-        <source>{who} only suffered from a peer: {error}</source>
-        <translation>{who} 只是受到对端牵连：{error}</translation>
-    </message>
-    <message>
         <source>{who} got a signal to stop afterwards.</source>
         <translation>{who} 随后收到停止信号。</translation>
     </message>
@@ -1190,6 +1182,22 @@ Your own ssh settings and keys apply.</source>
         <translation>某个 worker 失败，但它自身的错误不在这些日志中</translation>
     </message>
     <message>
+        <source>Paddle&apos;s console shows only some workers, so another may have failed sooner: open the log folder too.</source>
+        <translation>Paddle 的控制台只显示部分 worker，其他 worker 可能更早出错：请同时打开 log 文件夹。</translation>
+    </message>
+    <message>
+        <source>Same failure on both ranks: {error}</source>
+        <translation>两个 rank 出现相同故障：{error}</translation>
+    </message>
+    <message>
+        <source>{who} and others failed alike: {error}</source>
+        <translation>{who} 与其他进程出现相同故障：{error}</translation>
+    </message>
+    <message>
+        <source>{who} was killed for running out of host memory</source>
+        <translation>{who} 因主机内存不足被终止</translation>
+    </message>
+    <message>
         <source>Stuck at start-up, waiting for peers</source>
         <translation>卡在启动阶段，正在等待对端</translation>
     </message>
@@ -1200,6 +1208,18 @@ Your own ssh settings and keys apply.</source>
     <message>
         <source>The order is unproven, and the likely culprit, a parameter server, is not in these logs.</source>
         <translation>先后顺序无法证实；最可能的起因是参数服务器，但它不在这些日志中。</translation>
+    </message>
+    <message>
+        <source>No cause in the part read so far: {error}</source>
+        <translation>已读取的部分中尚未发现起因：{error}</translation>
+    </message>
+    <message>
+        <source>{who} only lost a peer, or timed out waiting for one.</source>
+        <translation>{who} 只是失去了对端，或等待对端超时。</translation>
+    </message>
+    <message>
+        <source>{who} is a victim, not the cause: {error}</source>
+        <translation>{who} 只是受到牵连，并非起因：{error}</translation>
     </message>
     <message>
         <source>{error} in operator {name}</source>
