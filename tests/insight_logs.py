@@ -13,7 +13,9 @@ def said(second, message, level="INFO"):
 
 def step_line(step, loss=None, cost=0.5, second=None):
     loss = f"{10 / step:.4f}" if loss is None else loss
-    message = f"global_step: {step}, loss: {loss}, lr: 0.01, batch_cost: {cost}, ips: {32 / cost:.2f} samples/s"
+    message = (
+        f"global_step: {step}, loss: {loss}, lr: 0.01, batch_cost: {cost}, ips: {32 / cost:.2f} samples/s"
+    )
     return said(step if second is None else second, message)
 
 
