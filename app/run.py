@@ -19,6 +19,9 @@ from .tailing import TICK_SECONDS, Tail
 
 _PREVIEW_ABOVE_BYTES = 32 << 20
 _PREVIEW_BYTES, _FEWEST_PREVIEW_BYTES = 1 << 20, 4096
+_PREVIEW_HEAD_START_SECONDS = 0.3
+"""For the window to draw the preview before indexing takes every core."""
+_PROGRESS_SECONDS = 0.25
 _LISTING_SECONDS = 1.0
 
 
@@ -75,7 +78,7 @@ class Run:
                 return
             listing, next_listing = snapshot.listing, 0.0
             with closing(Tail(self._scan, snapshot, attempt)) as tail, closing(FolderWatcher()) as watcher:
-                while not stop.wait(0 if tail.behind else TICK_SECONDS):
+                while not stop.wait(tail.pause):
                     renamed = watcher.take_change()
                     if renamed or listing.fetching or time.monotonic() >= next_listing:
                         listing = self._catalog.refresh(following=True)
@@ -120,13 +123,16 @@ class Run:
         shown: Snapshot | None = None
         previewed: tuple[LogFile, ...] | None = None
         while not stop.is_set() and (listing.fetching or indexer.bytes_waiting):
+            is_first = shown is None
             if preview and (shown or listing.fetching or indexer.bytes_waiting > _PREVIEW_ABOVE_BYTES):
                 ends = listing.previews or (() if listing.fetching else previewed or listing.files)
                 if shown is None or ends != previewed:
                     shown, previewed = self._preview(ends, listing), ends
                 indexed = indexer.bytes_read / max(1, indexer.bytes_read + indexer.bytes_waiting)
                 yield replace(shown, progress=min(0.99, listing.fetched if listing.fetching else indexed))
-            indexer.read(2 * TICK_SECONDS)
+                if is_first and shown.logs:
+                    stop.wait(_PREVIEW_HEAD_START_SECONDS)
+            indexer.read(_PROGRESS_SECONDS)
             if listing.fetching and not stop.wait(0 if indexer.bytes_waiting else TICK_SECONDS):
                 listing = self._find(following=True)
         if not stop.is_set():

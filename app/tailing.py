@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from .diagnosis.judge import Circumstances
 from .index.builder import LogBuilder
+from .index.hits import MARKER_BITS
 from .index.log import Log
 from .index.rhythm import Rhythm, pauses_in
 from .scan import Findings, Scan
@@ -18,7 +19,9 @@ _ACTIVE_SECONDS = 5.0
 """A log that grew this recently is polled at every tick; the others take turns."""
 _SWEEP_SECONDS_A_FILE = 0.001
 _LIVE_SECONDS = 60.0
-_SOONEST_REJUDGING, _REST_TIMES_JUDGING = 0.2, 8
+_SOONEST_REJUDGING, _REST_TIMES_JUDGING, _REST_TIMES_WITH_NO_NEWS = 0.2, 6, 40
+_LONGEST_REST_WITH_NO_NEWS = 10.0
+_REST_TIMES_READING, _LONGEST_PAUSE = 5, 0.08
 _STALL_REPORT_SECONDS = 10.0
 
 
@@ -39,7 +42,9 @@ class Tail:
         self._rhythm = Rhythm()
         self._rhythm.learn(pauses_in(first.logs, first.diagnosis.attempt_lines))
         self._active: dict[LogBuilder, float] = {}
-        self._next_sweep = self._next_judging = 0.0
+        self._next_sweep = self._judged_at = self._judging_cost = self._reading_cost = 0.0
+        self._has_news = False
+        self._markers_seen: dict[LogBuilder, set[int]] = {}
         self._judge = ThreadPoolExecutor(1, "judge")
         self._judging: Future[Findings] | None = None
         self._judged = Circumstances(attempt=attempt)
@@ -52,8 +57,17 @@ class Tail:
     def behind(self) -> bool:
         return self._scan.indexer.bytes_waiting > 0
 
+    @property
+    def pause(self) -> float:
+        """Seconds until the next `advance`. Reading many busy logs less often costs less."""
+        return (
+            0
+            if self.behind
+            else min(_LONGEST_PAUSE, max(TICK_SECONDS, _REST_TIMES_READING * self._reading_cost))
+        )
+
     def judge_again(self) -> None:
-        self._needs_judging, self._next_judging = True, 0.0
+        self._needs_judging = self._has_news = True
 
     def advance(
         self, listing: Listing, attempt: int | None, sweep: bool = False, settle: bool = False
@@ -62,6 +76,8 @@ class Tail:
         now, before = self._clock(), self._published
         added = self._scan.track(listing.files) if listing is not before.listing else []
         grown = self._read(now, sweep or settle or bool(added))
+        self._reading_cost = self._clock() - now
+        self._has_news |= sum(map(self._may_have_failed, grown)) > 0
         has_new_streams = bool(added) or any(self._gained_a_stream(builder) for builder in grown)
         if grown or added:
             self._logs = self._scan.freeze()
@@ -108,6 +124,16 @@ class Tail:
         workers = {file for (file, _, _), owner in owners.items() if owner.rank is not None}
         return not workers or any(builder.file.name in workers for builder in grown)
 
+    def _may_have_failed(self, builder: LogBuilder) -> bool:
+        """Its new lines hold a marker that opens a block, or one that it has not had before."""
+        before, markers = self._logs.get(builder), self._scan.markers
+        new = builder.snapshot().sightings[len(before.sightings) if before else 0 :].tolist()
+        seen = self._markers_seen.setdefault(builder, set())
+        found = {sighting & (1 << MARKER_BITS) - 1 for sighting in new}
+        is_news = not found <= seen or any(markers[number].opens_block for number in found)
+        seen |= found
+        return is_news
+
     def _gained_a_stream(self, builder: LogBuilder) -> bool:
         before: Log | None = self._logs.get(builder)
         after = builder.snapshot()
@@ -120,9 +146,13 @@ class Tail:
         if self._judging and (wait or self._judging.done()):
             self._findings, self._judging = self._judging.result(), None
         changed = circumstances != self._judged
-        due = changed or (self._needs_judging and (wait or self._clock() >= self._next_judging))
+        rest = _REST_TIMES_JUDGING * self._judging_cost
+        if not self._has_news:
+            rest = max(rest, min(_LONGEST_REST_WITH_NO_NEWS, _REST_TIMES_WITH_NO_NEWS * self._judging_cost))
+        rested = self._clock() >= self._judged_at + max(_SOONEST_REJUDGING, rest)
+        due = changed or (self._needs_judging and (wait or rested))
         if due and not self._judging:
-            self._needs_judging, self._judged = False, circumstances
+            self._needs_judging, self._has_news, self._judged = False, False, circumstances
             self._judging = self._judge.submit(self._judge_now, self._logs, listing, circumstances)
             if wait:
                 self._findings, self._judging = self._judging.result(), None
@@ -132,6 +162,5 @@ class Tail:
     ) -> Findings:
         started = time.thread_time()
         findings = self._scan.judge(logs, listing, circumstances)
-        rest = max(_SOONEST_REJUDGING, _REST_TIMES_JUDGING * (time.thread_time() - started))
-        self._next_judging = self._clock() + rest
+        self._judging_cost, self._judged_at = time.thread_time() - started, self._clock()
         return findings

@@ -1,11 +1,14 @@
 """Run slow work off the window's thread. The newest request wins."""
 
 import functools
+import os
+import sys
 import threading
 import time
 import weakref
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
@@ -15,6 +18,7 @@ from PySide6.QtCore import QCoreApplication, QObject, Qt, Signal
 _Result = TypeVar("_Result")
 _Inbox = SimpleQueue[list["Task"] | None]
 _PROGRESS_SECONDS = 0.05
+_WORKER_NICENESS = 5
 _workers: "weakref.WeakSet[Worker]" = weakref.WeakSet()
 
 
@@ -177,6 +181,10 @@ class Worker(QObject):
 
 
 def _serve(inbox: _Inbox, idle: deque[_Inbox]) -> None:
+    if sys.platform == "linux":
+        # Here this lowers one thread, and those it starts: with every core busy, the window still gets one.
+        with suppress(OSError):
+            os.nice(_WORKER_NICENESS)
     while (holder := inbox.get()) is not None:
         _work(holder)
         idle.append(inbox)

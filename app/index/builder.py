@@ -98,8 +98,8 @@ class LogBuilder:
         if self._log is None:
             for start in range(self._counted, self._writers.length, 1 << 20):
                 counts = np.bincount(self._writers.values[start : start + (1 << 20)])
-                present = np.flatnonzero(counts)
-                self._counts.update(dict(zip(present.tolist(), counts[present].tolist(), strict=True)))
+                for number in counts.nonzero()[0].tolist():
+                    self._counts[number] += int(counts[number])
             self._counted = self._writers.length
             self._log = Log(
                 file=self.file,

@@ -56,7 +56,11 @@ class Searcher:
     def spans(self, text: str) -> list[tuple[int, int]]:
         """Where to highlight. Gives up quickly, so the window's thread may call it."""
         try:
-            return [found.span() for found in self._exact.finditer(text, timeout=0.002) if found[0]]
+            return [
+                found.span()
+                for found in self._exact.finditer(text, timeout=0.002, concurrent=False)
+                if found[0]
+            ]
         except TimeoutError:
             return []
 

@@ -1,6 +1,7 @@
 """Read the judged attempt's lines in batches: each line once, and only a sample of a run too big."""
 
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
@@ -24,6 +25,8 @@ Progress = Callable[[float], None]
 _BATCH_BYTES = 512 << 10
 """Small enough that no one call on a batch holds the GIL for more than a few milliseconds."""
 _SAMPLE_WINDOWS, _FEWEST_WINDOWS, _FEWEST_WINDOW_LINES = 2048, 8, 8
+_LIVE_BYTES_A_SECOND = 1 << 20
+"""A run that writes faster than this is sampled, or reading along would take a core."""
 _UNFINISHED_BYTES = 4 << 20
 _OPENING_LOGS, _OPENING_LINES, _OPENING_LINE_BYTES = 3, 1000, 32_768
 
@@ -119,6 +122,7 @@ class Scan:
     def __init__(self, budget_bytes: int) -> None:
         self.sampled = False
         self._budget = budget_bytes
+        self._moved_at = 0.0
         self._run: object = None
         self._covered: dict[int, range] = {}
         self._ranks: list[dict[int, int]] = []
@@ -148,21 +152,25 @@ class Scan:
             start = self._covered[number].stop if number in self._covered else span.start
             if lines := range(start, min(span.stop, len(log) - log.unfinished)):
                 new[number], self._covered[number] = lines, range(span.start, lines.stop)
-        self._plan(snapshot, new)
+        before, self._moved_at = self._moved_at, time.monotonic()
+        live_budget = int(_LIVE_BYTES_A_SECOND * max(0.25, self._moved_at - before))
+        self._plan(
+            snapshot, new, min(self._budget, live_budget) if continues and snapshot.live else self._budget
+        )
         return continues
 
-    def _plan(self, snapshot: Snapshot, new: dict[int, range]) -> None:
+    def _plan(self, snapshot: Snapshot, new: dict[int, range], budget: int) -> None:
         total = sum(_size(snapshot.logs[number], lines) for number, lines in new.items())
-        if total <= self._budget:
+        if total <= budget:
             self._waiting.extend(new.items())
             return
         self.sampled = True
         failure = snapshot.verdict.first_failure
-        most = max(_FEWEST_WINDOWS, _SAMPLE_WINDOWS // len(new))
+        most = max(_FEWEST_WINDOWS, _SAMPLE_WINDOWS // len(new)) if budget == self._budget else 2
         for number, lines in new.items():
             holds_failure = failure is not None and failure.file == snapshot.logs[number].name
             landmark = failure.line - 1 if holds_failure and failure and failure.line else None
-            windows = _windows(lines, self._budget / total, most, landmark)
+            windows = _windows(lines, budget / total, most, landmark)
             self._waiting.extend((number, window) for window in windows if window)
 
     def new_lines(

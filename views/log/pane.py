@@ -15,7 +15,7 @@ from ..text import say, tr
 from .area import Jump
 from .view import LogView
 
-_LIVE_REST_MS = 120
+_LIVE_REST_MS = 60
 """Lines that pour in are not worth drawing more often."""
 
 

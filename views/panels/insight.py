@@ -17,6 +17,7 @@ from ..widgets import button
 
 Job = Callable[[Task], Any]
 _SHORTEST_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS, _PAUSE_PER_WORK = 0.2, 3.0, 4
+_LIVE_PAUSE_SECONDS = 1.0
 _PROGRESS_AFTER_MS = 500
 
 
@@ -124,7 +125,9 @@ class InsightPanel(QWidget):
             self._show(result)
             pause = min(_LONGEST_PAUSE_SECONDS, (time.monotonic() - began) * _PAUSE_PER_WORK)
             if not self._worker.busy:
-                self._pause.start(int(1000 * max(_SHORTEST_PAUSE_SECONDS, pause)))
+                self._pause.start(
+                    int(1000 * max(_LIVE_PAUSE_SECONDS if snapshot.live else _SHORTEST_PAUSE_SECONDS, pause))
+                )
 
         if (job := self._job(snapshot)) is not None:
             self._worker.submit(job, on_done, self._on_error)
