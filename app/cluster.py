@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from distributed import Client
 
@@ -48,11 +49,28 @@ def scan_on_cluster(paths: Sequence[str], options: Options) -> Snapshot:
     )
 
 
+class _Client(Client):
+    def start(self, **settings: Any) -> None:
+        """Dask leaves a client that could not connect to the garbage collector, with its thread running.
+
+        Collected while another client starts, it waits for ever on the lock that the new one holds.
+        """
+        try:
+            super().start(**settings)  # type: ignore[no-untyped-call]
+        except BaseException:
+            try:
+                self.close()  # type: ignore[no-untyped-call]
+            finally:
+                self.status = "closed"
+                self._loop_runner.stop()  # type: ignore[no-untyped-call]
+            raise
+
+
 def _connect(address: str | None) -> Client:
     if not address:  # Dask would start a cluster of its own.
         raise _unusable('""', ValueError(Phrase("the address is empty")))
     try:
-        return Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+        return _Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     except (ValueError, TypeError, RuntimeError) as error:
         raise _unusable(address, error) from error
 

@@ -3,6 +3,7 @@
 import random
 import select
 import subprocess
+import threading
 import time
 from contextlib import contextmanager
 
@@ -57,9 +58,13 @@ def started(*arguments, **settings):
     """The command, running; its pipes are unbuffered, so that `next_line` can wait on them."""
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     with subprocess.Popen([*COMMAND, *map(str, arguments)], bufsize=0, **pipes | settings) as process:
+        watchdog = threading.Timer(180, process.kill)  # Ends a read of a command that hangs.
+        watchdog.start()
         try:
             yield process
         finally:
+            watchdog.cancel()
+            watchdog.join()
             process.kill()
             process.stderr.read()  # It ends when the scratch folder has been removed.
 

@@ -3,7 +3,8 @@ import json
 import os
 import pickle
 import socket
-from concurrent.futures import ThreadPoolExecutor
+import threading
+from concurrent.futures import Future
 
 import pytest
 
@@ -23,6 +24,22 @@ RUN = {
     f"workerlog.{rank}": steps(0, 3000, rank) + (FAILURE.encode() if rank == 5 else b"") for rank in range(8)
 }
 
+PATIENCE_SECONDS = 180
+
+
+def in_background(function):
+    """On a thread that nothing joins, so that a scan that hangs fails its test and no more."""
+    future = Future()
+
+    def run():
+        try:
+            future.set_result(function())
+        except BaseException as error:
+            future.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return future
+
 
 class Nodes:
     """Two workers, each with a folder of its own. One that a test has killed is replaced."""
@@ -39,9 +56,15 @@ class Nodes:
             if worker.poll() is not None:
                 (self.workers[number],) = self.cluster.add_workers(self.folders[number])
 
+    def start_scan(self, path, **options):
+        def scan():
+            with open_snapshot([str(path)], Options(cluster=self.cluster.address, **options)) as snapshot:
+                return snapshot
+
+        return in_background(scan)
+
     def scan(self, path, **options):
-        with open_snapshot([str(path)], Options(cluster=self.cluster.address, **options)) as snapshot:
-            return snapshot
+        return self.start_scan(path, **options).result(PATIENCE_SECONDS)
 
     def scan_and_kill(self, path, signals, meanwhile=lambda: None):
         """Kills the first worker once it has read part of a log, and so before it can hand in its result."""
@@ -62,16 +85,15 @@ class Nodes:
                 Indexer.read = read_then_hang
 
         self.cluster.client.run(stop_mid_scan, self.workers[0].pid, str(signals / "scanning"))
-        with ThreadPoolExecutor() as pool:
-            result = pool.submit(self.scan, path)
-            try:
-                wait_for(lambda: (signals / "scanning").exists() or result.done())
-                assert not result.done(), result.result()
-            finally:
-                self.workers[0].kill()
-                self.workers[0].wait()
-            meanwhile()
-            return result.result()
+        result = self.start_scan(path)
+        try:
+            wait_for(lambda: (signals / "scanning").exists() or result.done())
+            assert not result.done(), result.result()
+        finally:
+            self.workers[0].kill()
+            self.workers[0].wait()
+        meanwhile()
+        return result.result(PATIENCE_SECONDS)
 
 
 @pytest.fixture(scope="module")
@@ -166,13 +188,15 @@ def test_what_cannot_be_scanned_is_a_clear_error(nodes, tmp_path, monkeypatch):
         nodes.scan(tmp_path)
 
 
-def test_a_scheduler_that_is_not_there_is_a_clear_error(tmp_path, monkeypatch):
+def test_a_scheduler_that_is_not_there_is_a_clear_error_and_leaves_no_thread(tmp_path, monkeypatch):
     monkeypatch.setattr(scanning, "_CONNECT_SECONDS", 0.2)
+    before = set(threading.enumerate())
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         for address in (f"tcp://127.0.0.1:{closed.getsockname()[1]}", "nonsense://127.0.0.1", ""):
             with pytest.raises(InputError, match="Cannot use the Dask scheduler"):
                 scanning.scan_on_cluster([os.fspath(tmp_path)], Options(cluster=address))
+            assert "IO loop" not in [each.name for each in set(threading.enumerate()) - before]
 
 
 def test_a_worker_killed_mid_scan_loses_nothing_on_a_shared_disk(nodes, tmp_path):
