@@ -18,7 +18,7 @@ from .parsers.incidents.reading import BLOCK_MARKERS, Reader
 from .parsers.matching import UnsupportedPattern, make_finder
 from .phrases import Phrase
 from .resources import RESOURCES
-from .textfiles import read_text
+from .textfiles import parse_toml, read_text
 
 VERSION = 1
 _SHIPPED = ("formats.toml", "causes.toml", "statements.toml", "noise.toml")
@@ -112,9 +112,9 @@ def _read_document(path: Path) -> dict[str, Any]:
             re.sub(r"^(\w+)\s*=\s*", r"\1 = ", line) for line in lines if not line.startswith("```")
         )
         document = _tidy_keys(
-            tomllib.loads(re.sub(r"(?im)(?<==)\s*(true|false)$", lambda on: on[0].lower(), text))
+            parse_toml(re.sub(r"(?im)(?<==)\s*(true|false)$", lambda on: on[0].lower(), text))
         )
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         raise InputError(Phrase("{path} is not valid TOML: {reason}", path=path, reason=error)) from None
     version = str(document.pop("version", VERSION)).strip()
     if version != str(VERSION):

@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,7 +10,7 @@ from typing import Any
 from .errors import InputError
 from .folders import config_folder
 from .phrases import Phrase
-from .textfiles import read_text, write_atomically
+from .textfiles import parse_toml, read_text, write_atomically
 
 VERSION = 1
 _CHOICES = {"language": ("system", "en", "zh"), "theme": ("system", "light", "dark")}
@@ -89,8 +88,8 @@ def _parse(text: str, path: Path) -> tuple[dict[str, object], list[str]]:
     text = _BARE_WORD.sub(r'\1"\2"', text.replace("\u00a0", " ").replace("\u3000", " "))
     problems: list[str] = []
     try:
-        table = tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
+        table = parse_toml(text)
+    except ValueError as error:
         problems.append(Phrase("{path} is damaged: {reason}", path=str(path), reason=str(error)))
         table = _salvage(text)
     entries = {name.strip().lower().replace("-", "_"): value for name, value in table.items()}
@@ -107,9 +106,9 @@ def _salvage(text: str) -> dict[str, Any]:
         lines = entry.splitlines()
         for count in range(min(len(lines), 100), 0, -1):
             try:
-                table |= tomllib.loads("\n".join(lines[:count]))
+                table |= parse_toml("\n".join(lines[:count]))
                 break
-            except tomllib.TOMLDecodeError:
+            except ValueError:
                 continue
     return table
 

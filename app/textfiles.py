@@ -3,8 +3,10 @@
 import os
 import secrets
 import stat
+import tomllib
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from . import limits
 from .errors import InputError
@@ -26,6 +28,16 @@ def read_text(path: Path) -> str:
     if "\x00" in text:
         raise InputError(f"{path}: not a text file")
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    """Raises ValueError, also for a number too long or a nesting too deep to name in a message."""
+    try:
+        table = tomllib.loads(text)
+        repr(table)
+    except RecursionError as error:
+        raise ValueError(str(error)) from None
+    return table
 
 
 def write_atomically(path: Path, data: bytes) -> None:

@@ -1,13 +1,13 @@
 """Read one note: Markdown with TOML front matter between `+++` lines."""
 
 import re
-import tomllib
 from collections.abc import Collection
 from pathlib import Path
 from typing import Any, NoReturn, get_args
 
 from ..errors import InputError
 from ..phrases import Phrase
+from ..textfiles import parse_toml
 from ..verdict import FailureKind, NoteRole, Outcome
 from .model import Basis, Note, Rule
 from .patterns import frame_names, text_pattern
@@ -148,8 +148,8 @@ def _read_front_matter(text: str, path: Path, shipped: bool) -> tuple[dict[str, 
         raise NoteError(path, first_line, Phrase("the front matter has no closing line of +++"))
     source = text[opening.end() : closing.start()]
     try:
-        values = tomllib.loads(source.partition("\n[examples]")[0] if shipped else source)
-    except (ValueError, RecursionError) as error:
+        values = parse_toml(source.partition("\n[examples]")[0] if shipped else source)
+    except ValueError as error:
         problem, _, place = str(error).rpartition(" (at ")
         found = re.match(r"line (\d+)", place)
         line = first_line + int(found[1]) - 1 if found else text.count("\n", 0, closing.end())

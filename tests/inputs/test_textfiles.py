@@ -5,7 +5,12 @@ import sys
 import pytest
 
 from paddlelogview.errors import InputError
+from paddlelogview.folders import config_folder
+from paddlelogview.knowledge import load_knowledge
+from paddlelogview.notes.library import NoteLibrary
+from paddlelogview.settings import load_settings
 from paddlelogview.textfiles import read_text, write_atomically
+from support import write_logs
 
 TEXT = 'title = "显存不足"\n\nid = "x"\n'
 
@@ -44,3 +49,15 @@ def test_a_write_keeps_links_and_modes(tmp_path):
     (tmp_path / "link").symlink_to("real")
     write_atomically(tmp_path / "link", b"new")
     assert ((tmp_path / "real").read_bytes(), (tmp_path / "real").stat().st_mode & 0o777) == (b"new", 0o600)
+
+
+@pytest.mark.parametrize("value", ["9" * 5000, "0x" + "f" * 5000, "[" * 5000], ids=["long", "hex", "deep"])
+def test_a_monstrous_value_is_a_fault_of_its_file(tmp_path, value):
+    line = f"version = {value}\n"
+    write_logs(config_folder(), {"settings.toml": f'{line}theme = "dark"\n'})
+    settings = load_settings()
+    assert settings.theme == "dark" and "is damaged" in settings.problems[0]
+
+    write_logs(tmp_path, {"formats.toml": line, "note.md": f"+++\n{line}+++\n"})
+    assert "not valid TOML" in load_knowledge([tmp_path / "formats.toml"]).problems[0]
+    assert "not valid TOML" in NoteLibrary([tmp_path]).problems[0]
