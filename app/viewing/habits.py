@@ -39,7 +39,8 @@ class Habits:
 
     def save(self) -> None:
         """A full or read-only disk costs only these habits, so it is no error."""
-        if self._read_only:
+        # A newer paddlelogview may have written the file since this one read it.
+        if self._read_only or load_habits()._read_only:
             return
         recent = [{"paths": run.paths, "position": run.position} for run in self.recent]
         text = json.dumps({"version": VERSION, "layout": self.layout, "recent": recent}, indent=1)

@@ -75,6 +75,13 @@ def test_newer_files_are_refused_and_never_overwritten():
     assert habits_path().read_text() == '{"version": 2}'
 
 
+def test_habits_that_a_newer_version_wrote_meanwhile_are_not_overwritten():
+    habits = load_habits()
+    write(habits_path(), '{"version": 2}')
+    habits.save()
+    assert habits_path().read_text() == '{"version": 2}'
+
+
 @pytest.mark.parametrize("data", [b"", b"[]", b"\xff\x00", b'{"version": 1, "layout": 3, "recent": []}'])
 def test_damaged_habits_are_reported_and_start_afresh(data):
     write(habits_path(), data)
