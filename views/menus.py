@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QApplication, QMenu, QMenuBar
 
-from ..viewing.target import from_paths, the_demo
+from ..viewing.target import from_recent, the_demo
 from .text import plain_menu_text, tr
 from .widgets import action
 
@@ -135,7 +135,7 @@ class Menus(QMenuBar):
         for run in recent:
             text = plain_menu_text("  ".join(run.paths)[:120])
             self._recent.addAction(
-                action(self._recent, text, partial(self._window.open, from_paths(run.paths)))
+                action(self._recent, text, partial(self._window.open, from_recent(run.paths)))
             )
         self._recent.addSeparator()
         self._recent.addAction(

@@ -50,10 +50,15 @@ def _is_fifo(path: str) -> bool:
 
 def from_paths(paths: Sequence[str]) -> Target:
     lasting = tuple(map(_lasting, paths))
-    name = Phrase("Standard input") if lasting == ("-",) else short_name(lasting)
     if any(path in ("-", "/dev/stdin") or _is_fifo(path) for path in lasting):
+        name = Phrase("Standard input") if lasting == ("-",) else short_name(lasting)
         return Target(name, lambda: nullcontext(lasting), repeatable=False)
-    return Target(name, lambda: nullcontext(lasting), lasting)
+    return from_recent(lasting)
+
+
+def from_recent(paths: tuple[str, ...]) -> Target:
+    """For a target's own `paths`. It asks the disk nothing, since an old run's mount may hang."""
+    return Target(short_name(paths), lambda: nullcontext(paths), paths)
 
 
 def from_choice(runs: Sequence[RunChoice], paths: Sequence[str]) -> Target:

@@ -1,6 +1,7 @@
 """What makes the window comfortable: themes, languages, keys, and what it remembers."""
 
 from collections import Counter
+from pathlib import Path
 
 import pytest
 from PySide6.QtCore import Qt
@@ -110,6 +111,15 @@ def test_layout_and_recent_runs_come_back(start):
     app.wait_until_read()
     app.pick("File", "Recent runs", "Clear this list")
     assert not app.window.preferences.habits.recent
+
+
+def test_listing_recent_runs_does_not_wait_on_their_disks(start, monkeypatch, tmp_path):
+    app, asked = start(), []
+    app.window.preferences.habits.visit((str(tmp_path),))
+    with monkeypatch.context() as watched:
+        watched.setattr(Path, "is_fifo", lambda path: asked.append(path))
+        app.pick("File", "Recent runs", "Clear this list")
+    assert not asked
 
 
 def test_the_place_in_a_run_comes_back_unless_the_verdict_has_changed(start, tmp_path):
