@@ -5,6 +5,7 @@ import html
 from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, Qt, QTranslator
 from PySide6.QtWidgets import QLabel, QWidget
 
+from ..errors import InputError
 from ..phrases import Phrase
 from ..resources import RESOURCES
 
@@ -22,6 +23,13 @@ def say(text: str | BaseException) -> str:
     if isinstance(text, BaseException):
         return say(text.args[0]) if len(text.args) == 1 and isinstance(text.args[0], str) else str(text)
     return _fill(text.template, text.values) if isinstance(text, Phrase) else text
+
+
+def say_refusal(error: Exception) -> str:
+    """For a worker's `on_error`: the words for bad input. Any other error is a bug, and is raised."""
+    if not isinstance(error, InputError):
+        raise error
+    return say(error)
 
 
 def _fill(template: str, values: dict[str, object]) -> str:

@@ -20,7 +20,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from ...errors import InputError
 from ...notes.drafting import Draft, draft_note, save_note
 from ...notes.library import own_folder, team_folders
 from ...notes.trial import Trial, TrialResult
@@ -29,7 +28,7 @@ from ...report.redaction import Redactor
 from ...snapshot import Snapshot
 from .. import theme
 from ..background import Worker
-from ..text import language, plain_label, say, tr
+from ..text import language, plain_label, say, say_refusal, tr
 from .note_page import NotePage, body_html, link, muted, reasons_html, standing_html, title_html
 
 _PAUSE_MILLISECONDS = 120
@@ -182,6 +181,4 @@ class NoteEditor(QDialog):
         self.accept()
 
     def _refuse(self, error: Exception) -> None:
-        if not isinstance(error, InputError):
-            raise error
-        self.problem.setText(say(error))
+        self.problem.setText(say_refusal(error))

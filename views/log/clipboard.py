@@ -4,12 +4,11 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QApplication
 
-from ...errors import InputError
 from ...index.line_ids import LineIds
 from ...viewing.copying import MOST_LINES, copy_lines, too_much
 from ...viewing.rows import LAST_ID, Kind
 from ..background import Task, Worker
-from ..text import say, tr
+from ..text import say, say_refusal, tr
 from .area import LogArea
 from .selection import Point
 
@@ -73,6 +72,4 @@ class Copier(QObject):
         self.message.emit(tr("Copied {count} lines", count=f"{len(lines):,}") if lines[1:] else tr("Copied"))
 
     def _on_error(self, error: Exception) -> None:
-        if not isinstance(error, InputError):
-            raise error
-        self.message.emit(say(error))
+        self.message.emit(say_refusal(error))

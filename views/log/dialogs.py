@@ -19,7 +19,7 @@ from ...parsers.formats import Level
 from ...snapshot import Snapshot
 from ...viewing.filters import FILTER_KINDS, Filter, FilterKind, checked
 from ..background import Worker
-from ..text import plain_label, say, tr
+from ..text import plain_label, say_refusal, tr
 
 
 class _Form(QDialog):
@@ -44,9 +44,7 @@ class _Form(QDialog):
         self.form.addRow(buttons)
 
     def _show_error(self, error: Exception) -> None:
-        if not isinstance(error, InputError):
-            raise error
-        self.error_label.setText(say(error))
+        self.error_label.setText(say_refusal(error))
 
 
 class GoToDialog(_Form):

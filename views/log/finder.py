@@ -4,13 +4,12 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
-from ...errors import InputError
 from ...index.search import Pattern, Searcher, searcher_for
 from ...index.selection import Query
 from ...snapshot import Snapshot
 from ...viewing.marks import Hits, Marks, Search
 from ..background import Task, Worker
-from ..text import say, tr
+from ..text import say_refusal, tr
 from .search_box import SearchBox
 from .side_by_side import Panes
 
@@ -139,9 +138,7 @@ class Finder(QObject):
             pane.step(pane.hits, 1, from_here=True)
 
     def _on_error(self, error: Exception) -> None:
-        if not isinstance(error, InputError):
-            raise error
-        self._box.show_status(error=say(error))
+        self._box.show_status(error=say_refusal(error))
         self._pattern = None
         if self._latest is not None and self._search is not None:
             self.refresh(*self._latest)

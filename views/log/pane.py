@@ -3,7 +3,6 @@
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QPushButton, QVBoxLayout, QWidget
 
-from ...errors import InputError
 from ...index.selection import Query
 from ...snapshot import Snapshot
 from ...viewing.marks import MarkKeeper, Marks
@@ -11,7 +10,7 @@ from ...viewing.pages import AtPlace
 from ...viewing.rows import LAST_ID, Kind
 from ...viewing.sheet import Sheet, SheetMaker
 from ..background import Worker
-from ..text import say, tr
+from ..text import say_refusal, tr
 from .area import Jump
 from .view import LogView
 
@@ -143,9 +142,7 @@ class Pane(QWidget):
         self.sheet_changed.emit()
 
     def _on_error(self, error: Exception) -> None:
-        if not isinstance(error, InputError):
-            raise error
-        self.failed.emit(say(error))
+        self.failed.emit(say_refusal(error))
 
     def _count_new_lines(self) -> None:
         if self.view.page is None:

@@ -8,11 +8,10 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QSizePolicy, QVBoxLayout, QWidget
 
-from ...errors import InputError
 from ...insights.scanning import run_key
 from ...snapshot import Snapshot
 from ..background import Task, Worker
-from ..text import plain_label, say, tr
+from ..text import plain_label, say_refusal, tr
 from ..widgets import button
 
 Job = Callable[[Task], Any]
@@ -133,9 +132,7 @@ class InsightPanel(QWidget):
             self._worker.submit(job, on_done, self._on_error)
 
     def _on_error(self, error: Exception) -> None:
-        if not isinstance(error, InputError):
-            raise error
-        self.say_instead(say(error))
+        self.say_instead(say_refusal(error))
 
     def _on_progress(self, share: float) -> None:
         self.progress.setRange(0, 100)
