@@ -7,9 +7,8 @@ import tempfile
 import time
 from pathlib import Path
 
+from big_runs import RANKS, Inputs
 from measuring import OURS, report
-
-from inputs import RANKS, Inputs
 
 LINES_A_SECOND, SECONDS = 100_000, 20
 

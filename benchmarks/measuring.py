@@ -46,12 +46,6 @@ def best_of(rounds: int, *commands: Sequence[object], **settings: Any) -> list[C
     return [Cost(*map(min, zip(*each, strict=True))) for each in zip(*costs, strict=True)]
 
 
-def cpu_seconds(pid: int) -> float:
-    """Of a running process, on Linux."""
-    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
-    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
-
-
 def warm(folder: Path) -> Path:
     for path in folder.rglob("*"):
         if path.is_file():

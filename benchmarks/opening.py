@@ -5,7 +5,7 @@ import re
 import resource
 from pathlib import Path
 
-from inputs import REAL_LOGS, Inputs
+from big_runs import REAL_LOGS, Inputs
 from measuring import OURS, Cost, best_of, report, warm
 
 LAYOUTS = ("files", "tagged")

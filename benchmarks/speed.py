@@ -6,8 +6,7 @@ from pathlib import Path
 
 import live
 import opening
-
-from inputs import Inputs
+from big_runs import Inputs
 
 SECTIONS = {
     "lnav": opening.against_lnav,

@@ -27,10 +27,5 @@ def write_ranks(folder, texts):
     return write_logs(folder, {f"workerlog.{rank}": text for rank, text in enumerate(texts)})
 
 
-def append(path, text):
-    with path.open("ab") as file:
-        file.write(text.encode())
-
-
 def text_of(snapshot, line_id):
     return snapshot.read([line_id])[0].decode()

@@ -71,6 +71,8 @@ class Desk:
     def show(self, snapshot):
         self.snapshot = snapshot
         self.panel.show_snapshot(snapshot)
+        # A live run's snapshot may be held back for a moment, while no worker is busy.
+        self.wait(lambda: all(pane._held_back is None for pane in self.panel.panes.shown))
         self.settle()
 
     def reload(self):

@@ -32,11 +32,6 @@ def steps(first, last, seed=0):
     )
 
 
-def append(path, data):
-    with path.open("ab") as file:
-        file.write(data)
-
-
 def wait_for(condition, seconds=60):
     deadline = time.monotonic() + seconds
     while not (result := condition()):

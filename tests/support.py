@@ -38,3 +38,8 @@ def run_command(*arguments, **settings):
     return subprocess.run(
         [*COMMAND, *map(str, arguments)], capture_output=True, timeout=120, check=False, **settings
     )
+
+
+def append(path, content):
+    with path.open("ab") as file:
+        file.write(content.encode() if isinstance(content, str) else content)

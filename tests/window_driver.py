@@ -22,11 +22,6 @@ def steps(count):
     )
 
 
-def append(path, text):
-    with path.open("a") as file:
-        file.write(text)
-
-
 class Driver:
     def __init__(self, qtbot, window):
         self.qtbot, self.window = qtbot, window

@@ -9,7 +9,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QMessageBox, QVBoxLayout, QWidget
 
 from ..options import Options
-from ..viewing.target import Target, from_paths
+from ..viewing.target import Target, from_recent
 from . import choosing
 from .assembly import Assembly
 from .housekeeping import reclaim_soon
@@ -182,7 +182,7 @@ class MainWindow(QMainWindow):
             "play": menus.demo,
         }
         welcome = Welcome(list(ways.items()), self.preferences.habits.recent, error)
-        welcome.recent_chosen.connect(lambda paths: self.open(from_paths(paths)))
+        welcome.recent_chosen.connect(lambda paths: self.open(from_recent(paths)))
         self.status.show_progress("")
         self._show_page(welcome)
 

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from ..parsers.blocks import Indexes
 from ..parsers.clock import YEAR
-from .line_ids import LineIds, make_id, split_by_log
+from .line_ids import LineIds, make_id
 from .log import Log
 
 _SLICE_LINES = 1 << 18
@@ -37,12 +37,6 @@ class Timebase:
             np.maximum(found, times[np.searchsorted(times, 1)], out=found)
         found += self.shifts[log_number]
         return found
-
-    def of_ids(self, line_ids: LineIds) -> NDArray[np.int64]:
-        times = np.empty(len(line_ids), np.int64)
-        for number, places, lines in split_by_log(line_ids):
-            times[places] = self.of_lines(number, lines)
-        return times
 
     def lines_before(self, log_number: int, times: NDArray[np.int64]) -> Indexes:
         """How many of a log's lines are earlier than each time."""

@@ -19,6 +19,7 @@ from ..phrases import Phrase
 from .log import Log
 
 _SECONDS_FOR_A_LINE = 2.0
+_SECONDS_TO_HIGHLIGHT = 0.002
 _BYTES_A_HIT_WHEN_DENSE = 1500
 
 
@@ -44,8 +45,8 @@ class Searcher:
         except (regex.error, RecursionError, OverflowError, ValueError) as error:
             raise InputError(Phrase("Bad regular expression: {reason}", reason=str(error))) from None
         self._must_confirm = self._may_repeat = False
-        is_plain = not pattern.is_regex or not re.search(r"[\\^$.|?*+()\[\]{}]", source)
-        self._plain_text = pattern.text.encode() if is_plain and self._is_ascii else b""
+        self._is_plain = not pattern.is_regex or not re.search(r"[\\^$.|?*+()\[\]{}]", source)
+        self._plain_text = pattern.text.encode() if self._is_plain and self._is_ascii else b""
         self._ignore_case, self._is_dense = pattern.ignore_case, False
         self._finder: Finder | None = None
         if not self._exact.fullmatch(""):
@@ -55,14 +56,12 @@ class Searcher:
 
     def spans(self, text: str) -> list[tuple[int, int]]:
         """Where to highlight. Gives up quickly, so the window's thread may call it."""
-        try:
-            return [
-                found.span()
-                for found in self._exact.finditer(text, timeout=0.002, concurrent=False)
-                if found[0]
-            ]
-        except TimeoutError:
-            return []
+        # The limit counts other threads' time too. Plain text needs none, and an expression gets two tries.
+        for seconds in (None,) if self._is_plain else (_SECONDS_TO_HIGHLIGHT,) * 2:
+            with suppress(TimeoutError):
+                matches = self._exact.finditer(text, timeout=seconds, concurrent=False)
+                return [found.span() for found in matches if found[0]]
+        return []
 
     def mask(
         self, log: Log, start: int, stop: int, cancel: threading.Event | None = None

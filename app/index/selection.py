@@ -187,12 +187,3 @@ class Selection:
             self._ids.append(ids)
         self._basis = basis
         return self._ids.values
-
-
-def find_row(line_ids: LineIds, line_id: int) -> int | None:
-    """Where a line is in a selection."""
-    for start in range(0, len(line_ids), 1 << 20):
-        found = np.flatnonzero(line_ids[start : start + (1 << 20)] == line_id)
-        if len(found):
-            return start + int(found[0])
-    return None

@@ -5,7 +5,7 @@ import pytest
 
 from paddlelogview.annotations.store import AnnotationStore
 from report_samples import BANNER, annotate, annotations_of, steps, traceback, write_run
-from support import load, write_logs
+from support import append, load, write_logs
 
 
 @pytest.fixture
@@ -18,11 +18,6 @@ def run(tmp_path):
 
 def places(*paths):
     return [(each.place, each.gone) for each in annotations_of(*paths).items]
-
-
-def append(path, text):
-    with path.open("a") as file:
-        file.write(text)
 
 
 INTACT = [("", False), ("workerlog.0:12", False)]

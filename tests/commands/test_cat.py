@@ -134,7 +134,7 @@ def test_follow_prints_every_step_of_a_live_run_once(tmp_path, layout):
 
 def test_pid_chooses_one_process_of_a_shared_console(tmp_path):
     lines = [
-        f"W0314 09:00:0{device}.000000  410{device} gpu_resources.cc:119] Please NOTE: device: {device}, GPU\n"
+        f"W0314 09:00:0{device}.000000  410{device} gpu_resources.cc:119] Please NOTE: device: {device}\n"
         for device in range(3)
     ]
     write_logs(tmp_path, {"console.log": "".join(lines)})

@@ -53,7 +53,7 @@ def test_filters(two_ranks, query, words):
 
 
 def test_time_range(two_ranks):
-    times = two_ranks.timebase.of_ids(Selection(Query()).update(two_ranks))
+    times = sorted(time for log in two_ranks.logs for time in log.times)
     assert last_words(two_ranks, since=int(times[3]), until=int(times[5])) == "b c"
 
 

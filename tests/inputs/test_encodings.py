@@ -9,7 +9,7 @@ from paddlelogview import limits
 from paddlelogview.errors import InputError
 from paddlelogview.parsers.decoding import decode_line, strip_escapes, to_utf8
 from paddlelogview.parsers.transcoding import Layout, Transcoder, decode_text
-from support import write_logs
+from support import append, write_logs
 
 TEXT = "开始训练\nstep 1 loss 0.5\n上传日志到机上一次\n\nok\n段错误 (核心已转储)\nlast line of all\n"
 CHINESE = [
@@ -78,11 +78,6 @@ def test_utf16_may_arrive_in_any_pieces(cuts, order):
 def content(files):
     (file,) = files.refresh().files
     return b"".join(path.read_bytes() for path in (*file.rotated, file.path))
-
-
-def append(path, data):
-    with path.open("ab") as file:
-        file.write(data)
 
 
 @pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030"])

@@ -3,11 +3,11 @@ import string
 
 import pytest
 
-from insight_logs import append, said, steps, text_of, write_ranks
+from insight_logs import said, steps, text_of, write_ranks
 from paddlelogview.insights.differences import differences_in, find_differences, to_json, to_text
 from paddlelogview.insights.messages import MessageCounter
 from paddlelogview.run import Run
-from support import RECORDED, load, write_logs
+from support import RECORDED, append, load, write_logs
 
 
 def healthy(rank):

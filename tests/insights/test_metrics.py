@@ -10,13 +10,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from insight_logs import append, said, step_line, steps, text_of, write_ranks
+from insight_logs import said, step_line, steps, text_of, write_ranks
 from paddlelogview.index.search import Cancelled
 from paddlelogview.insights.chart import chart_of
 from paddlelogview.insights.metrics import MetricReader, NameFinder, read_loss
 from paddlelogview.options import Options
 from paddlelogview.run import Run
-from support import RECORDED, load, run_command, write_logs
+from support import RECORDED, append, load, run_command, write_logs
 
 NAN_RUN = RECORDED / "paddle-nan-spreads" / "logs"
 

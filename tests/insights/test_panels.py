@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QHelpEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QToolTip, QTreeWidgetItemIterator
 
-from insight_logs import append, said, step_line, steps, text_of, write_ranks
+from insight_logs import said, step_line, steps, text_of, write_ranks
 from paddlelogview.run import Run
 from paddlelogview.views import background, theme
 from paddlelogview.views.panels.compare import ComparePanel
@@ -14,7 +14,7 @@ from paddlelogview.views.panels.differences import DifferencesPanel
 from paddlelogview.views.panels.metrics import MetricsPanel
 from paddlelogview.views.panels.stacks import StacksPanel
 from paddlelogview.views.panels.timeline import TimelinePanel
-from support import RECORDED, load
+from support import RECORDED, append, load
 
 LEFT, KEY = Qt.MouseButton.LeftButton, Qt.Key
 PATIENCE_MS = 30_000

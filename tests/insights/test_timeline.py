@@ -1,14 +1,14 @@
 import numpy as np
 import pytest
 
-from insight_logs import append, said, steps, text_of, write_ranks
+from insight_logs import said, steps, text_of, write_ranks
 from paddlelogview.insights import timeline_picture as picture
 from paddlelogview.insights.timeline import Lane, Timeline, TimelineBuilder, build_timeline, line_near
 from paddlelogview.options import Options
 from paddlelogview.parsers.clock import SECOND
 from paddlelogview.parsers.formats import Level
 from paddlelogview.run import Run
-from support import RECORDED, load, write_logs
+from support import RECORDED, append, load, write_logs
 
 
 def seconds_in(timeline, bins):

@@ -8,8 +8,8 @@ from paddlelogview import tailing
 from paddlelogview.commands import following
 from paddlelogview.index import rhythm
 from paddlelogview.run import Run
-from remote_support import FAILURE, append, next_line, started, steps, wait_for
-from support import RECORDED, run_command, write_logs
+from remote_support import FAILURE, next_line, started, steps, wait_for
+from support import RECORDED, append, run_command, write_logs
 
 FAILED, HEALTHY = RECORDED / "paddle-segv" / "logs", RECORDED / "paddle-ok-scary-text" / "logs"
 VICTIM = FAILURE.replace(

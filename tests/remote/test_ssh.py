@@ -12,8 +12,8 @@ from paddlelogview.options import Options
 from paddlelogview.run import Run
 from paddlelogview.sources import ssh_link
 from paddlelogview.sources.catalog import Catalog
-from remote_support import FAILURE, append, next_line, started, steps, texts, wait_for
-from support import load, run_command, write_logs
+from remote_support import FAILURE, next_line, started, steps, texts, wait_for
+from support import append, load, run_command, write_logs
 
 
 def wait_for_texts(run, expected):

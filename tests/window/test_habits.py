@@ -20,8 +20,8 @@ from PySide6.QtWidgets import (
 from paddlelogview.settings import load_settings, settings_path
 from paddlelogview.views import theme
 from paddlelogview.views.dialogs.keys import KeysDialog, actions_in, list_keys
-from support import write_logs
-from window_driver import DEMO, FAILURE, TRACEBACK, append, steps
+from support import append, write_logs
+from window_driver import DEMO, FAILURE, TRACEBACK, steps
 
 
 def quit_program(app):

@@ -8,8 +8,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QPlainTextEdit
 
 from paddlelogview.views.dialogs.export import ExportDialog
-from support import write_logs
-from window_driver import DEMO, FAILURE, TRACEBACK, append, steps
+from support import append, write_logs
+from window_driver import DEMO, FAILURE, TRACEBACK, steps
 
 CONTROL = Qt.KeyboardModifier.ControlModifier
 

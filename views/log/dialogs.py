@@ -57,6 +57,7 @@ class GoToDialog(_Form):
         self.form.addRow(tr("Line or time"), self.edit)
         self.form.addRow("", plain_label("212,  workerlog.3:212,  04:02:33,  12-25 04:02", style="muted"))
         self._finish_form(self._try)
+        self.edit.setFocus()
 
     def _try(self) -> None:
         try:
