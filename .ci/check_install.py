@@ -55,7 +55,8 @@ def check_wheel_is_whole(wheel, source):
 def check_demo_window(command, environment):
     """On a display of its own, until the title carries the verdict."""
     read_end, write_end = os.pipe()
-    server_command = ["Xvfb", "-displayfd", str(write_end), "-nolisten", "tcp"]
+    # Without -noreset, an xdotool that leaves as the window connects drops the window too.
+    server_command = ["Xvfb", "-displayfd", str(write_end), "-nolisten", "tcp", "-noreset"]
     with subprocess.Popen(server_command, pass_fds=[write_end], stderr=subprocess.DEVNULL) as server:
         os.close(write_end)
         with os.fdopen(read_end) as numbers:
@@ -65,15 +66,15 @@ def check_demo_window(command, environment):
                 "QT_QPA_PLATFORM": "xcb",
             }
         with subprocess.Popen([command, "--demo"], env=environment, cwd=command.parent) as window:
-            deadline, found = time.monotonic() + TITLE_SECONDS, ""
-            while not found and window.poll() is None and time.monotonic() < deadline:
+            deadline, titles = time.monotonic() + TITLE_SECONDS, ""
+            while "failed first" not in titles and window.poll() is None and time.monotonic() < deadline:
                 time.sleep(0.5)
-                found = output_of(
-                    "xdotool", "search", "--name", "failed first", statuses=(0, 1), env=environment
-                )
+                search = ["xdotool", "search", "--name", "paddlelogview", "getwindowname", "%@"]
+                titles = output_of(*search, statuses=(0, 1), env=environment)
+            seen = f"titles {titles.splitlines()}, exit status {window.poll()}"
             window.terminate()
         server.terminate()
-    require(found, "the demo's window names the rank that failed first")
+    require("failed first" in titles, f"the demo's window names the rank that failed first ({seen})")
 
 
 def check_commands(command, scratch):

@@ -1,3 +1,5 @@
+import subprocess
+import sys
 import threading
 
 import shiboken6
@@ -38,3 +40,12 @@ def test_nothing_is_delivered_to_a_widget_that_is_gone(qapp):
     stop_all()
     qapp.processEvents()
     assert answers == []
+
+
+def test_no_qt_class_is_left_for_a_worker_to_make(monkeypatch):
+    monkeypatch.delenv("PYSIDE6_OPTION_LAZY")
+    program = (
+        "import paddlelogview.views.application; from PySide6 import QtWidgets;"
+        "print([name for name in dir(QtWidgets) if name[0] == 'Q' and name not in vars(QtWidgets)])"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "[]"
