@@ -14,7 +14,7 @@ from .wording import describe_all, list_ranks, title
 
 
 def only_victims(case: Case) -> Finding | None:
-    """If all who speak are victims, the suspect is the one who did not, or one whose log is missing."""
+    """Every error is a reaction, so look for a rank that kept quiet or left no log."""
     leads = {each: each.lead for each in case.with_role("victim") if each.lead}
     if not leads:
         return None

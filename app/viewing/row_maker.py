@@ -45,6 +45,7 @@ class RowMaker:
         # The ends of the logs may hold only the last failures.
         failure = None if snapshot.preview else snapshot.verdict.first_failure
         self._failure = snapshot.line_id(failure.file, failure.line) if failure else None
+        self._order_is_known = snapshot.verdict.confidence != "low" and not snapshot.verdict.tied_ranks
         self._searcher = look.pattern and searcher_for(look.pattern)
         self._open_run = range(0)
         repeats.turn_to(sheet, [*look.comments, *([] if self._failure is None else [self._failure])])
@@ -207,6 +208,7 @@ class RowMaker:
             level=Level(levels[index]),
             role=record.incident.role if record else None,
             is_failure=line_id == self._failure,
+            is_first=line_id == self._failure and self._order_is_known,
             is_bookmarked=line_id in self._look.comments,
             note_id=self._notes.get(line_id),
         )

@@ -57,6 +57,8 @@ class Row:
     role: Role | None = None
     """That of the incident that it belongs to."""
     is_failure: bool = False
+    is_first: bool = False
+    """It is the verdict's line, and the logs give reason to call that the first failure."""
     is_summary: bool = False
     """It is the first failure's line, or goes on with what that line says."""
     is_dim: bool = False

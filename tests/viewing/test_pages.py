@@ -17,6 +17,7 @@ from paddlelogview.viewing.scrolling import Scroller
 from paddlelogview.viewing.sheet import SheetMaker
 from paddlelogview.viewing.times import describe_time, parse_time
 from support import RECORDED, corpus_cases, load, write_logs
+from verdict_logs import PEER_LOST, traceback, workerlogs
 
 CASES = sorted(RECORDED.iterdir()) + corpus_cases("founding/*")
 
@@ -96,3 +97,10 @@ def test_a_preview_marks_no_line_as_the_first_failure():
     for preview in (False, True):
         rows = Pager().page(sheet_of(replace(snapshot, preview=preview)), Look(), START, 10**6).rows
         assert any(row.is_failure for row in rows) != preview
+
+
+@pytest.mark.parametrize(("error", "is_first"), [("ValueError: bad batch", True), (PEER_LOST, False)])
+def test_a_victim_that_stands_in_for_a_missing_culprit_is_not_called_first(tmp_path, error, is_first):
+    snapshot = load(write_logs(tmp_path, workerlogs(traceback(error), traceback(PEER_LOST))))
+    rows = Pager().page(sheet_of(snapshot, gather=False), Look(), START, 10**6).rows
+    assert [row.is_first for row in rows if row.is_failure] == [is_first]

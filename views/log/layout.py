@@ -114,7 +114,7 @@ class Layout:
         """They follow the text, but stay on screen however long it is."""
         row = strip.row
         labels: list[tuple[BadgeKind, str]] = []
-        if row.is_failure and strip.is_last and self.width - self.x_of(strip, strip.end) > _ROOM_TO_SPARE:
+        if row.is_first and strip.is_last and self.width - self.x_of(strip, strip.end) > _ROOM_TO_SPARE:
             labels.append(("failure", tr("first failure")))
         if row.note_id and strip.is_last:
             labels.append(("note", tr("[note]")))
