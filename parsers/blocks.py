@@ -9,7 +9,7 @@ Bytes = NDArray[np.uint8]
 Words = NDArray[np.uint64]
 Indexes = NDArray[np.int64]
 
-_CACHE_BYTES = 1 << 18
+_CACHE_BYTES = 1 << 20
 _PAST_LOWEST_BIT = np.zeros(1 << 16, np.uint8)
 for _bit in range(16):
     _PAST_LOWEST_BIT[1 << _bit :: 2 << _bit] = _bit + 1
@@ -54,16 +54,26 @@ def find_text(data: Bytes, text: bytes, ignore_case: bool) -> Indexes:
 
     last = len(text) - 1
     found = _past_each(max(0, len(data) - last), ends_match)[1:] - 1
-    for at in range(1, last):
-        if not (same := equal(data[at:].take(found), at)).all():
-            found = found[same]
-    return found
+    if not len(found):
+        return found
+    candidates = _gather(data, found, len(text))
+    if ignore_case:
+        candidates |= np.array([32 * text[at : at + 1].isalpha() for at in range(len(text))], np.uint8)
+    matches: Indexes = found[
+        candidates.view(f"S{len(text)}")[:, 0] == (text.lower() if ignore_case else text)
+    ]
+    return matches
+
+
+def _gather(buffer: Bytes, starts: Indexes, width: int) -> Bytes:
+    """A row of `width` bytes from each start."""
+    windows: NDArray[np.void] = np.ndarray(len(buffer) - width + 1, f"V{width}", buffer, strides=(1,))
+    return windows[starts].view(np.uint8).reshape(-1, width)
 
 
 def split_heads(buffer: Bytes, starts: Indexes, width: int) -> tuple[Words, Bytes]:
     """The first `width` bytes of each line as its shape, in words, and the values of its digits."""
-    windows: NDArray[np.void] = np.ndarray(len(buffer) - width + 1, f"V{width}", buffer, strides=(1,))
-    heads = windows[starts].view(np.uint8).reshape(-1, width)
+    heads = _gather(buffer, starts, width)
     digits = heads - np.uint8(48)
     digits *= (digits < 10).view(np.uint8)
     heads -= digits

@@ -14,8 +14,8 @@ from .time_columns import read_clocks
 
 PADDING = PREFIX_LIMIT
 """Spare bytes that a buffer needs behind its last line."""
-_LINES_AT_ONCE = 12_000
-"""So that the heads of the lines stay in the processor's cache from step to step."""
+_LINES_AT_ONCE = 200_000
+"""Smaller steps would fit a cache, but threads lose more by passing the GIL at each numpy call."""
 _SAMPLE_LINES = 16
 _MIX = 0x9E3779B97F4A7C15
 

@@ -9,7 +9,7 @@ from ..sources.listing import LogFile
 from ..sources.reading import LogReader
 from .search import Pattern, Searcher, searcher_for
 
-_BLOCK_BYTES = 1 << 19
+_BLOCK_BYTES = 1 << 21
 """Small enough to be scanned while it is still in the processor's cache."""
 
 

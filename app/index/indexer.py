@@ -23,7 +23,7 @@ from .builder import LogBuilder, ParsedLines
 from .hits import MARKER_BITS, STRETCH_BITS
 from .writers import Writer, WriterTable
 
-BLOCK_BYTES = 4 << 20
+BLOCK_BYTES = 8 << 20
 _THREADS = min(4, os.cpu_count() or 1)
 _detector_for = lru_cache(maxsize=2)(make_detector)
 

@@ -101,8 +101,10 @@ class Searcher:
             lines = np.arange(len(starts) - 1)
         else:
             lines = np.searchsorted(starts, offsets, side="right") - 1
-            lines = np.sort(lines)
-            lines = lines[np.diff(lines, prepend=-1) > 0]
+            lines.sort(kind="stable")
+            is_new = np.ones(len(lines), np.bool_)
+            is_new[1:] = lines[1:] != lines[:-1]
+            lines = lines[is_new]
             if not self._must_confirm:
                 return lines
         spans = zip(starts[lines].tolist(), starts[lines + 1].tolist(), strict=True)
