@@ -87,10 +87,9 @@ class Excerpter:
         dropped = hits.lines[opens & ~kept]
         stops = np.append(self._streams.places(stream, dropped), count)
         stops = np.minimum(stops[np.searchsorted(stops, openers, side="right")], openers + BLOCK_LIMIT)
-        early_in_flood = np.isin(hits.markers[kept & opens], hits.floods) & (
-            openers < count - BLOCK_LIMIT // 10
-        )
-        stops[early_in_flood] = np.minimum(stops, openers + _FLOOD_BLOCK_LIMIT)[early_in_flood]
+        if (early := openers < count - BLOCK_LIMIT // 10).any():
+            early &= np.isin(hits.markers[kept & opens], hits.floods)
+            stops[early] = np.minimum(stops, openers + _FLOOD_BLOCK_LIMIT)[early]
         end = 0
         for place, stop in zip(openers.tolist(), stops.tolist(), strict=True):
             first, start = max(end, place - _LINES_BEFORE_BLOCK), max(place, end - _UNTIMED_LINES_AFTER)

@@ -30,19 +30,20 @@ class Hits(NamedTuple):
     """The markers of which only some lines were looked up."""
 
 
-def _offsets(marker: Marker, data: bytes) -> list[int]:
+def _lines_with(marker: Marker, data: bytes, starts: Indexes) -> Indexes:
+    """Each once, counted from 1."""
     found: list[int] = []
     if marker.is_regex:
         with suppress(TimeoutError):
             pattern = regex.compile(marker.text.encode(), regex.MULTILINE)
             found += (match.start() for match in pattern.finditer(data, timeout=2))
-        return found
+        return np.unique(starts[:-1].searchsorted(found, side="right"))
     text = marker.text.encode()
     at = data.find(text)
     while at >= 0:
         found.append(at)
         at = data.find(text, data.find(b"\n", at) + 1 or len(data))
-    return found
+    return starts.searchsorted(found, side="right")
 
 
 class HitFinder:
@@ -62,10 +63,13 @@ class HitFinder:
             if stretches[-1:] != [sighting >> MARKER_BITS]:
                 stretches.append(sighting >> MARKER_BITS)
         self._sightings_taken = len(log.sightings)
-        wanted = {marker: {*each[:2], *each[-2:]} for marker, each in self._stretches.items()}
-        self._look_up(log, wanted)
-        floods = [marker for marker, each in wanted.items() if self._is_flood(marker, each, limit)]
-        wanted |= {marker: set(each) for marker, each in self._stretches.items() if marker not in floods}
+        sampled = {marker: {each[0], *each[-2:]} for marker, each in self._stretches.items()}
+        self._look_up(log, sampled)
+        floods = [marker for marker, each in sampled.items() if self._is_flood(marker, each, limit)]
+        wanted = {
+            marker: set(sampled[marker] if marker in floods else each)
+            for marker, each in self._stretches.items()
+        }
         if floods:
             rare = sorted(
                 {stretch for marker in wanted if marker not in floods for stretch in wanted[marker]}
@@ -77,7 +81,7 @@ class HitFinder:
             near |= {stretch - 1 for stretch in near}
             for marker in floods:
                 wanted[marker] |= near.intersection(self._stretches[marker])
-        self._look_up(log, wanted)
+        self._look_up(log, {marker: each - sampled[marker] for marker, each in wanted.items()})
         self._found = {
             (marker, each): self._found[marker, each] for marker in wanted for each in wanted[marker]
         }
@@ -108,10 +112,8 @@ class HitFinder:
         start = min(done for done, _ in known.values())
         blocks = list(log.blocks(start, stop))
         for marker, (done, lines) in known.items():
-            parts = [lines[lines < done]]
+            parts = [lines[: lines.searchsorted(done)]]
             for block_start, starts, data in blocks:
-                new = np.searchsorted(starts, _offsets(self._markers[marker], data), side="right") + (
-                    block_start - 1
-                )
-                parts.append(new[(np.diff(new, prepend=-1) > 0) & (new >= done) & (new < stop)])
+                new = _lines_with(self._markers[marker], data, starts) + (block_start - 1)
+                parts.append(new[new.searchsorted(done) :])
             self._found[marker, stretch] = min(stop, len(log) - log.unfinished), np.concatenate(parts)
