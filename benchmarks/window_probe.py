@@ -54,9 +54,17 @@ def opening(window, _timer):
     figures["Longest stall while filtering"] = yield from until(lambda: log.panes.active.is_settled, 1)
 
 
-def tail(window, _timer):
+def cores_used(timer):
+    """With the probe's own timer at rest."""
+    timer.setInterval(STEADY_SECONDS * 1000)
+    wall, cpu = time.monotonic(), time.process_time()
+    yield
+    figures["cores"] = (time.process_time() - cpu) / (time.monotonic() - wall)
+
+
+def tail(window, timer):
     yield from until(lambda: rows(window), 5)
-    ages, wall, cpu = [], time.monotonic(), time.process_time()
+    ages = []
 
     def note_age():
         _, mark, written = rows(window)[-1].text.plain.rpartition("@")
@@ -64,16 +72,13 @@ def tail(window, _timer):
             ages.append(time.time() - float(written))
 
     figures["stall"] = yield from until(lambda: True, STEADY_SECONDS, note_age)
-    figures["cores"] = (time.process_time() - cpu) / (time.monotonic() - wall)
     figures["age"] = sorted(ages)[len(ages) * 99 // 100]
+    yield from cores_used(timer)
 
 
 def idle(window, timer):
     yield from until(lambda: rows(window), STEADY_SECONDS)
-    timer.setInterval(STEADY_SECONDS * 1000)
-    wall, cpu = time.monotonic(), time.process_time()
-    yield
-    figures["cores"] = (time.process_time() - cpu) / (time.monotonic() - wall)
+    yield from cores_used(timer)
 
 
 def watched_loop(*_, run_loop=QApplication.exec):

@@ -14,6 +14,8 @@ from .session import Session
 if TYPE_CHECKING:
     from .run_view import RunView
 
+_REST_MS = 5
+
 
 class Assembly(QObject):
     finished = Signal()
@@ -23,8 +25,8 @@ class Assembly(QObject):
         super().__init__(parent)
         self.view: RunView | None = None
         self._steps = self._assemble(session, habits, parent)
-        self._timer = QTimer(self, interval=1)
-        self._timer.timeout.connect(lambda: next(self._steps, None))
+        self._timer = QTimer(self, interval=_REST_MS, singleShot=True)
+        self._timer.timeout.connect(self._step)
         self._importer = Worker(self)
         self._importer.submit(
             lambda _: import_module(f"{__package__}.run_view"), lambda _: self._timer.start()
@@ -35,6 +37,10 @@ class Assembly(QObject):
         self._timer.stop()
         self._steps = iter(())
         self.deleteLater()
+
+    def _step(self) -> None:
+        if next(self._steps, True) is None:
+            self._timer.start()
 
     def _assemble(self, session: Session, habits: Habits, parent: QWidget) -> Iterator[None]:
         from .log.panel import LogPanel
@@ -50,6 +56,5 @@ class Assembly(QObject):
         yield
         view.ensurePolished()
         yield
-        self._timer.stop()
         self.view = view
         self.finished.emit()

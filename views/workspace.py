@@ -22,25 +22,19 @@ _NOTE_AFTER_MS, _PLOTS_AFTER_MS = 150, 300
 """The first lines are drawn before these panels' imports compete with them."""
 
 
-def _split(
-    orientation: Qt.Orientation, *parts: tuple[QWidget, int], into: QSplitter | None = None
-) -> QSplitter:
+def _split(splitter: QSplitter, orientation: Qt.Orientation, *parts: tuple[QWidget, int]) -> None:
     """Each part comes with its share of any new room."""
-    splitter = into or QSplitter()
     splitter.setOrientation(orientation)
     splitter.setChildrenCollapsible(False)
     for place, (widget, stretch) in enumerate(parts):
         splitter.addWidget(widget)
         splitter.setStretchFactor(place, stretch)
-    return splitter
 
 
-def _tabs(name: str, *pages: tuple[QWidget, str]) -> QTabWidget:
-    tabs = QTabWidget()
+def _fill(tabs: QTabWidget, name: str, *pages: tuple[QWidget, str]) -> None:
     tabs.tabBar().setAccessibleName(name)
     for page, title in pages:
         tabs.addTab(page, title)
-    return tabs
 
 
 class Workspace(QSplitter):
@@ -79,22 +73,30 @@ class Workspace(QSplitter):
         return cast(QWidget, panel)
 
     def _lay_out(self) -> None:
+        """From the outside in: a widget that moves to a new parent is styled again, with all inside it."""
         across, down = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
-        self.centre = _tabs(
-            tr("Views"), (self.log, tr("Log")), (self.stacks, tr("Stacks")), (self.compare, tr("Compare"))
+        left, upper, self.plots, self._reasons = (QSplitter() for _ in range(4))
+        self.centre, self.side = QTabWidget(), QTabWidget()
+        _split(self, across, (left, 1), (self.side, 0))
+        _split(left, down, (upper, 1), (self.plots, 0))
+        _split(upper, across, (self.ranks, 0), (self.centre, 1))
+        _split(self.plots, across, (self.timeline, 1), (self.metrics, 1))
+        _fill(
+            self.centre,
+            tr("Views"),
+            (self.log, tr("Log")),
+            (self.stacks, tr("Stacks")),
+            (self.compare, tr("Compare")),
         )
-        self._reasons = _split(down, (self.why, 1), (self.known_issue, 1))
-        self.side = _tabs(
+        _fill(
+            self.side,
             tr("Side panel"),
             (self._reasons, tr("Why")),
             (self.differences, tr("Differences")),
             (self.annotations, tr("Annotations")),
             (self.files, tr("Files")),
         )
-        self.plots = _split(across, (self.timeline, 1), (self.metrics, 1))
-        upper = _split(across, (self.ranks, 0), (self.centre, 1))
-        left = _split(down, (upper, 1), (self.plots, 0))
-        _split(across, (left, 1), (self.side, 0), into=self)
+        _split(self._reasons, down, (self.why, 1), (self.known_issue, 1))
         self._splitters = {
             "whole": self,
             "left": left,

@@ -25,7 +25,7 @@ Progress = Callable[[float], None]
 _BATCH_BYTES = 512 << 10
 """Small enough that no one call on a batch holds the GIL for more than a few milliseconds."""
 _SAMPLE_WINDOWS, _FEWEST_WINDOWS, _FEWEST_WINDOW_LINES = 2048, 8, 8
-_LIVE_BYTES_A_SECOND = 1 << 20
+_LIVE_BYTES_A_SECOND, _LIVE_WINDOWS = 1 << 20, 2
 """A run that writes faster than this is sampled, or reading along would take a core."""
 _UNFINISHED_BYTES = 4 << 20
 _OPENING_LOGS, _OPENING_LINES, _OPENING_LINE_BYTES = 3, 1000, 32_768
@@ -153,24 +153,24 @@ class Scan:
             if lines := range(start, min(span.stop, len(log) - log.unfinished)):
                 new[number], self._covered[number] = lines, range(span.start, lines.stop)
         before, self._moved_at = self._moved_at, time.monotonic()
-        live_budget = int(_LIVE_BYTES_A_SECOND * max(0.25, self._moved_at - before))
-        self._plan(
-            snapshot, new, min(self._budget, live_budget) if continues and snapshot.live else self._budget
-        )
+        if continues and snapshot.live:
+            live_budget = int(_LIVE_BYTES_A_SECOND * max(0.25, self._moved_at - before))
+            self._plan(snapshot, new, min(self._budget // 4, live_budget), _LIVE_WINDOWS)
+        else:
+            self._plan(snapshot, new, self._budget, max(_FEWEST_WINDOWS, _SAMPLE_WINDOWS // max(1, len(new))))
         return continues
 
-    def _plan(self, snapshot: Snapshot, new: dict[int, range], budget: int) -> None:
+    def _plan(self, snapshot: Snapshot, new: dict[int, range], budget: int, most_windows: int) -> None:
         total = sum(_size(snapshot.logs[number], lines) for number, lines in new.items())
         if total <= budget:
             self._waiting.extend(new.items())
             return
         self.sampled = True
         failure = snapshot.verdict.first_failure
-        most = max(_FEWEST_WINDOWS, _SAMPLE_WINDOWS // len(new)) if budget == self._budget else 2
         for number, lines in new.items():
             holds_failure = failure is not None and failure.file == snapshot.logs[number].name
             landmark = failure.line - 1 if holds_failure and failure and failure.line else None
-            windows = _windows(lines, budget / total, most, landmark)
+            windows = _windows(lines, budget / total, most_windows, landmark)
             self._waiting.extend((number, window) for window in windows if window)
 
     def new_lines(

@@ -106,7 +106,8 @@ class MetricView(InsightPanel):
             names = source.finder.update(snapshot, task.cancel)
             if not names:
                 return _Shown(names, None)
-            import_module("pyqtgraph")
+            import_module(f"{__package__}.metrics_plot")
+            task.post(self._ensure_plot)
             name = chosen if any(each.name == chosen for each in names) else None
             name = name or _default(names, kinds, fallback)
             if source.reader is None or source.reader.name != name:
@@ -141,19 +142,20 @@ class MetricView(InsightPanel):
             self.say_instead(tr("No numbers such as “loss: 0.5” or “lr=0.01” were found in these logs."))
         else:
             self.say_instead("")
-            self.plot = self.plot or self._make_plot()
-            self.plot.show_chart(self.chart)
-            self.all_button.setVisible(self.plot.is_zoomed)
+            plot = self._ensure_plot()
+            plot.show_chart(self.chart)
+            self.all_button.setVisible(plot.is_zoomed)
         self._show_legend()
 
-    def _make_plot(self) -> "MetricPlot":
+    def _ensure_plot(self) -> "MetricPlot":
         from .metrics_plot import MetricPlot
 
-        plot = MetricPlot()
-        plot.line_requested.connect(self.line_requested)
-        plot.zoomed.connect(self.refresh)
-        self.add_to_body(plot)
-        return plot
+        if self.plot is None:
+            self.plot = MetricPlot()
+            self.plot.line_requested.connect(self.line_requested)
+            self.plot.zoomed.connect(self.refresh)
+            self.add_to_body(self.plot)
+        return self.plot
 
     def _show_legend(self) -> None:
         if (chart := self.chart) is None:

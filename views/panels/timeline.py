@@ -48,7 +48,8 @@ class TimelinePanel(InsightPanel):
         builder, window = self._builder, self.plot.window_in_view() if self.plot else None
 
         def job(task: Task) -> _Drawn:
-            import_module("pyqtgraph")
+            import_module(f"{__package__}.timeline_plot")
+            task.post(self._ensure_plot)
             whole = builder.update(snapshot, task.cancel)
             detail = (
                 TimelineBuilder(not whole.timed, window).update(snapshot, task.cancel) if window else None
@@ -61,24 +62,26 @@ class TimelinePanel(InsightPanel):
         _, whole, detail = self._drawn = result
         self.say_instead("" if whole.lanes else tr("Nothing has been logged yet."))
         if whole.lanes:
-            self.plot = self.plot or self._make_plot()
-            self.plot.show_timeline(whole, detail, self._selected)
-            self.all_button.setVisible(self.plot.is_zoomed)
+            plot = self._ensure_plot()
+            plot.show_timeline(whole, detail, self._selected)
+            self.all_button.setVisible(plot.is_zoomed)
         has_no_times = not whole.timed and not self._builder.by_line
         self.by_line.setChecked(not whole.timed)
         self.by_line.setEnabled(not has_no_times)
         self.by_line.setText(tr("By line: no times in these logs") if has_no_times else tr("By line"))
         self._show_legend()
 
-    def _make_plot(self) -> "TimelinePlot":
+    def _ensure_plot(self) -> "TimelinePlot":
+        """Best called while the worker is busy: making and drawing a plot together stalls the window."""
         from .timeline_plot import TimelinePlot
 
-        plot = TimelinePlot()
-        plot.line_requested.connect(self.line_requested)
-        plot.place_requested.connect(self._go_to_place)
-        plot.zoomed.connect(self.refresh)
-        self.add_to_body(plot)
-        return plot
+        if self.plot is None:
+            self.plot = TimelinePlot()
+            self.plot.line_requested.connect(self.line_requested)
+            self.plot.place_requested.connect(self._go_to_place)
+            self.plot.zoomed.connect(self.refresh)
+            self.add_to_body(self.plot)
+        return self.plot
 
     def _show_legend(self) -> None:
         colours = theme.colours()
