@@ -34,6 +34,8 @@ class MetricPlot(Plot):
         self._edges = pg.PlotCurveItem(), pg.PlotCurveItem()
         self._band = pg.FillBetweenItem(*self._edges)
         self._curves = {emphasis: pg.PlotCurveItem() for emphasis in EMPHASES}
+        for curve in self._curves.values():
+            curve.setSegmentedLineMode("on")  # as one thick path, a noisy loss takes 100 ms to paint
         self._symbols = {emphasis: pg.ScatterPlotItem(size=5, pen=None) for emphasis in EMPHASES}
         self._first_broken = pg.InfiniteLine()
         self._broken = pg.ScatterPlotItem(symbol=theme.role_shape("cause"), pen=None)
