@@ -100,7 +100,10 @@ def _stopped_in_collective(case: Case, process: Process) -> bool:
 
 def _fewest_steps(case: Case, suspects: list[Process]) -> tuple[list[Process], list[Evidence]] | None:
     last = {
-        each: each.steps[-1] for each in suspects if each.steps and each.steps[-1].progress.step is not None
+        each: step
+        for each in suspects
+        for step in each.steps[-1:]
+        if step.progress.step is not None and step.track.is_whole_after(step.progress.line.number)
     }
     counts = {each: step.progress.position for each, step in last.items()}
     fewest = min(counts.values(), default=None)

@@ -1,5 +1,6 @@
 """Turn a rule's finding into the verdict: add what the other ranks did, and whom the launcher blames."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -111,8 +112,10 @@ def _last_step(case: Case, finding: Finding) -> tuple[int, Evidence] | None:
     sighting = finding.sighting
     for process in filter(None, writers):
         for track, progress in reversed(process.steps):
-            after = sighting and track is sighting.track and progress.line.number > sighting.event.first
-            if progress.step is not None and not after:
+            until = sighting.event.first if sighting and track is sighting.track else math.inf
+            if progress.step is not None and progress.line.number <= until:
+                if not track.is_whole_after(progress.line.number, until):
+                    return None
                 text = Phrase("The last step logged before the failure is {step}", step=progress.step)
                 return progress.step, Evidence(text=text, file=track.file, line=progress.line.number)
     return None

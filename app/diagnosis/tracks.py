@@ -105,6 +105,11 @@ class Track:
         numbers, totals = self._ordinary
         return totals[-1] - totals[bisect.bisect_right(numbers, number)]
 
+    def is_whole_after(self, number: int, until: float = math.inf) -> bool:
+        """The excerpt leaves out no line between the two, so a step at `number` is the last there."""
+        start = bisect.bisect_right(self.lines, number, key=lambda line: line.number)
+        return not any(line.skipped_before for line in self.lines[start:] if line.number <= until)
+
 
 @dataclass(eq=False)
 class Life:

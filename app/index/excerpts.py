@@ -21,7 +21,7 @@ SIDE_FILE_LIMIT = 20_000
 _EDGE_BUDGET, _MOST_EDGE_LINES, _FEWEST_EDGE_LINES = 1024, 200, 8
 _HIT_BUDGET, _FEWEST_HITS, _FIRST_OF_FLOOD = 8192, 32, 2
 """The budgets are shared among all the streams of a run."""
-_LINES_BEFORE_BLOCK, _FLOOD_BLOCK_LIMIT = 6, 200
+_LINES_BEFORE_BLOCK, _LONGEST_LEAD, _FLOOD_BLOCK_LIMIT = 6, 64, 200
 _TIMED_LINES_AFTER, _UNTIMED_LINES_AFTER = 3, 80
 _FRAME = re.compile(
     r" *(?:@ +(?:0x|\(nil)|File \"|frame #\d|#\d+ |\d+ +[A-Za-z_(]|\d+ +0x|\[[\w.-]+:\d+\] )|    \S+ \(\S+\)$"
@@ -67,7 +67,9 @@ class Excerpter:
             own = by_stream[borders[stream] : borders[stream + 1]]
             if len(own) and len(wanted) < count:
                 own_hits = Hits(hits.lines[own], hits.markers[own], hits.floods)
-                wanted |= self._marked_places(log, stream, count, own_hits, limit)
+                wanted |= self._marked_places(
+                    log, stream, count, own_hits, limit, min(2 * edge, _LONGEST_LEAD)
+                )
             places, previous = sorted(wanted), -1
             for place, line in zip(places, self._read(log, stream, places), strict=True):
                 if line is not None:
@@ -79,7 +81,9 @@ class Excerpter:
         self._parsed = {line.number - 1: line for line in lines}
         return Excerpt(log.name, tuple(lines), dict(counts), log.file.host, log.file.pasted)
 
-    def _marked_places(self, log: Log, stream: int, count: int, hits: Hits, limit: int) -> set[int]:
+    def _marked_places(
+        self, log: Log, stream: int, count: int, hits: Hits, limit: int, lead: int
+    ) -> set[int]:
         kept, opens = _thin(hits, limit), self._opens_block[hits.markers]
         places = self._streams.places(stream, hits.lines[kept])
         wanted, openers = set(places.tolist()), places[opens[kept]]
@@ -92,7 +96,9 @@ class Excerpter:
             stops[early] = np.minimum(stops, openers + _FLOOD_BLOCK_LIMIT)[early]
         end = 0
         for place, stop in zip(openers.tolist(), stops.tolist(), strict=True):
-            first, start = max(end, place - _LINES_BEFORE_BLOCK), max(place, end - _UNTIMED_LINES_AFTER)
+            # What leads up to the last blocks tells the step at which a rank failed.
+            before = lead if place >= openers[-1] - _UNTIMED_LINES_AFTER else _LINES_BEFORE_BLOCK
+            first, start = max(end, place - before), max(place, end - _UNTIMED_LINES_AFTER)
             found = self._block_ends.get((stream, start)) or self._block_end(log, stream, start, stop)
             if found < stop:
                 self._block_ends[stream, start] = found

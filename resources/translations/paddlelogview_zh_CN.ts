@@ -1926,6 +1926,10 @@ Your own ssh settings and keys apply.</source>
         <translation>已读取的部分未发现故障</translation>
     </message>
     <message>
+        <source>Still reading. So far: {verdict}</source>
+        <translation>仍在读取。目前结论：{verdict}</translation>
+    </message>
+    <message>
         <source>There are no log lines here</source>
         <translation>这里没有日志行</translation>
     </message>

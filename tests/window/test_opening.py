@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
@@ -203,3 +204,12 @@ def test_reading_can_be_stopped_and_taken_up_again(start, tmp_path):
     app.click(app.view.notices.offer)
     app.wait_until_read()
     app.row("Rank 1")
+
+
+def test_a_verdict_on_part_of_a_run_is_marked_as_such(start):
+    app = start(DEMO)
+    app.wait_until_read()
+    whole, banner = app.view.snapshot, app.view.banner
+    banner.show_snapshot(replace(whole, preview=True, progress=0.2), app.view.annotator.annotations)
+    assert banner.title == f"Still reading. So far: {whole.verdict.headline}"
+    assert banner.property("look") == "neutral"

@@ -111,10 +111,12 @@ class Banner(QFrame):
 
 
 def _why_undecided(snapshot: Snapshot) -> str:
-    """The lack of a failure is no good news until there are lines, and all have been read."""
+    """The headline in place of the verdict's, until there are lines and all have been read."""
+    is_partial = snapshot.progress < 1 or snapshot.listing.fetching
     if snapshot.verdict.outcome != "ok":
-        return ""
-    if snapshot.progress < 1 or snapshot.listing.fetching:
+        # An earlier failure may lie in the part that is unread.
+        return tr("Still reading. So far: {verdict}", verdict=say(snapshot.verdict.headline)) * is_partial
+    if is_partial:
         return tr("No failure in what has been read so far")
     if not any(map(len, snapshot.logs)):
         return (
