@@ -13,6 +13,7 @@ import numpy as np
 from ..index.line_ids import make_id, split_id
 from ..index.search import Cancelled, searcher_for
 from ..snapshot import Snapshot
+from .order import time_of
 from .reader import Reader
 from .repeats import Repeats
 from .row_maker import RowMaker, Translate
@@ -33,6 +34,13 @@ class AtTime(NamedTuple):
     time: int
 
 
+class Beside(NamedTuple):
+    """Where another sheet's line would stand: by time, or by position if it has none."""
+
+    sheet: Sheet
+    place: Place
+
+
 class AtPlace(NamedTuple):
     place: Place
     snapshot: Snapshot
@@ -41,7 +49,7 @@ class AtPlace(NamedTuple):
     """Open the folds that hide the line."""
 
 
-Aim = AtPosition | AtTime | AtPlace
+Aim = AtPosition | AtTime | Beside | AtPlace
 START, END = AtPosition(0), AtPosition(float("inf"))
 
 
@@ -136,6 +144,8 @@ def _resolve(sheet: Sheet, aim: Aim) -> tuple[Place, bool]:
     missed, kind, number = False, Kind.LINE, 0
     if isinstance(aim, AtTime):
         position = order.at_time(snapshot, aim.time)
+    elif isinstance(aim, Beside):
+        position = _beside(sheet, aim)
     elif (line_id := carry_over(aim.place.line_id, aim.snapshot, snapshot)) is None:
         position, missed = len(order) - 1, True
     else:
@@ -148,6 +158,17 @@ def _resolve(sheet: Sheet, aim: Aim) -> tuple[Place, bool]:
         position, missed = order.near(snapshot, line_id) if found is None else found, found is None
     line_id = order[position]
     return Place(gathering.anchor_of.get(line_id, position), line_id, kind, number), missed
+
+
+def _beside(sheet: Sheet, aim: Beside) -> int:
+    """Many lines may share one time, as in a stack or with whole seconds: the nth goes beside the nth."""
+    order, snapshot, other, (hint, line_id, *_) = sheet.order, sheet.snapshot, aim.sheet, aim.place
+    if not (moment := time_of(other.snapshot, line_id)):
+        return min(hint, len(order) - 1)
+    first, beyond = order.at_time(snapshot, moment), order.at_time(snapshot, moment + 1)
+    last = beyond if time_of(snapshot, order[beyond]) <= moment else beyond - 1
+    earlier = (other.order.find(line_id, hint) or 0) - other.order.at_time(other.snapshot, moment)
+    return max(first, min(first + earlier, last))
 
 
 def _walk(

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QApplication, QComboBox, QHBoxLayout, QSplitter, QToolButton, QWidget
 
-from ...viewing.order import time_of
-from ...viewing.pages import AtPosition, AtTime
+from ...viewing.pages import Beside
 from ...viewing.rows import Row
 from ..text import tr
 from .area import Jump
@@ -98,8 +97,7 @@ class Panes(QSplitter):
                 pane.follow()
             elif page is not None and anchor is not None:
                 row, offset = anchor
-                time = time_of(page.sheet.snapshot, row.place.line_id)
-                pane.jump(Jump(AtTime(time) if time else AtPosition(row.place.position), max(0, offset)))
+                pane.jump(Jump(Beside(page.sheet, row.place), max(0, offset)))
 
     def _fill_choosers(self) -> None:
         for header, rank in zip(self._headers, self.ranks, strict=False):

@@ -1,6 +1,6 @@
 from PySide6.QtWidgets import QComboBox, QToolButton
 
-from log_desk import ranks, steps
+from log_desk import glog, ranks, steps
 
 
 def side_by_side(open_logs):
@@ -67,3 +67,14 @@ def test_narrow_panes_give_the_time_in_place_of_the_prefix(open_logs):
     desk.panel.show_side_by_side([])
     desk.settle()
     assert desk.rows()[-1].text.plain.startswith("I0314")
+
+
+def test_lines_that_share_a_time_stay_in_step(open_logs):
+    words = [first + second for first in "abcdefghij" for second in "klmnopqrst"]
+    desk = open_logs(
+        {f"workerlog.{rank}": "".join(glog(5, f"rank{rank} {word}") for word in words) for rank in (0, 1)}
+    )
+    desk.panel.show_side_by_side([0, 1])
+    desk.go_to("workerlog.0", 51)
+    left, right = desk.views
+    assert desk.point("rank0 fk", view=left).y() == desk.point("rank1 fk", view=right).y()
