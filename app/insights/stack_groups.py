@@ -23,6 +23,12 @@ class ListedStack(NamedTuple):
     members: tuple[Incident, ...]
     """One for each of those."""
 
+    @property
+    def by_role(self) -> dict[Role, list[Incident]]:
+        """The most suspect first. A cause and its victims may well have been in the same call."""
+        found = {role: [each for each in self.members if each.role == role] for role in _MOST_SUSPECT_FIRST}
+        return {role: members for role, members in found.items() if members}
+
 
 def who_is(incident: Incident) -> str:
     identity = incident.identity
@@ -54,7 +60,7 @@ def _listed(group: StackGroup) -> ListedStack:
         who = Phrase("PIDs {pids}", pids=", ".join(map(str, pids)))
     else:
         who = Phrase("{count} processes", count=len(members))
-    role = min((each.role for each in group.incidents), key=_MOST_SUSPECT_FIRST.index)
+    role = min((each.role for each in members), key=_MOST_SUSPECT_FIRST.index)
     return ListedStack(group.stack, group.incidents[0], who, len(members), role, tuple(members))
 
 

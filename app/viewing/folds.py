@@ -54,6 +54,11 @@ class Record:
         return make_id(self.log_number, line - 1)
 
 
+def fold_name(folded_as: str) -> Phrase:
+    """A kind of noise frame, in a form that can be translated."""
+    return Phrase(folded_as.replace("{", "{{").replace("}", "}}"))
+
+
 def _signature(stack: Stack) -> Hashable:
     return tuple((f.symbol, f.location if stack.language == "python" else "") for f in stack.frames)
 

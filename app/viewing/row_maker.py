@@ -13,7 +13,7 @@ from ..parsers.stacks import Frame, Stack
 from ..phrases import Phrase
 from ..snapshot import Snapshot
 from . import syntax
-from .folds import Kinship, Record
+from .folds import Kinship, Record, fold_name
 from .order import time_of
 from .reader import LONGEST_BYTES, SHORT_BYTES, Reader
 from .repeats import Repeats, fetch_around
@@ -137,7 +137,7 @@ class RowMaker:
                     return
         for folded_as, frames, line_ids in segments:
             if folded_as and len(line_ids) > 1:
-                kind = Phrase(folded_as.replace("{", "{{").replace("}", "}}"))
+                kind = fold_name(folded_as)
                 label = (
                     Phrase("{count} frames: {kind}", count=len(frames), kind=kind)
                     if len(frames) > 1

@@ -7,6 +7,7 @@ from PySide6.QtGui import QHelpEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QToolTip, QTreeWidgetItemIterator
 
 from insight_logs import said, step_line, steps, text_of, write_ranks
+from paddlelogview.phrases import Phrase
 from paddlelogview.run import Run
 from paddlelogview.views import background, theme
 from paddlelogview.views.panels.compare import ComparePanel
@@ -14,6 +15,7 @@ from paddlelogview.views.panels.differences import DifferencesPanel
 from paddlelogview.views.panels.metrics import MetricsPanel
 from paddlelogview.views.panels.stacks import StacksPanel
 from paddlelogview.views.panels.timeline import TimelinePanel
+from paddlelogview.views.text import say, set_language
 from support import RECORDED, append, load
 
 LEFT, KEY = Qt.MouseButton.LeftButton, Qt.Key
@@ -282,3 +284,25 @@ def test_compare_through_the_file_dialog(qtbot, opened, until, asked, tmp_path):
 
     panel.compare_with([str(tmp_path / "absent")])
     until(lambda: "absent" in panel.notice.text())
+
+
+def test_a_stack_that_a_cause_shares_with_its_victims_does_not_blame_them_all(opened, until, tmp_path):
+    stack = 'Traceback (most recent call last):\n  File "train.py", line 9, in <module>\n    step()\n'
+    lost, own = "RuntimeError: Connection reset by peer", "KeyError: 'label'"
+    write_ranks(tmp_path, [f"{stack}{error}\n" for error in (lost, own, lost)])
+    outline = opened(StacksPanel, load(tmp_path), (800, 600)).outline
+    until(lambda: texts(outline))
+    group, *errors = (item.row for item in rows(outline)[:3])
+    assert (group.text, group.role) == ("Ranks 0-2", "victim")
+    assert group.detail.startswith("cause ×1, victim ×2")
+    assert [(row.text, row.detail) for row in errors] == [(own, "Rank 1"), (lost, "Rank 0")]
+
+
+def test_folded_frames_are_named_in_the_users_language(opened, until):
+    set_language("zh")
+    try:
+        outline = opened(StacksPanel, load(RECORDED / "paddle-hang-pyspy" / "logs"), (800, 600)).outline
+        until(lambda: texts(outline))
+        assert f"2 帧：{say(Phrase('waiting'))}" in texts(outline)
+    finally:
+        set_language("en")

@@ -3,6 +3,7 @@
 from ...insights.stack_groups import ListedStack, list_stacks, who_is
 from ...parsers.stacks import Frame
 from ...snapshot import Snapshot
+from ...viewing.folds import fold_name
 from .. import theme
 from ..text import say, tr
 from .insight import InsightPanel, Job
@@ -18,14 +19,18 @@ def _group_row(snapshot: Snapshot, group: ListedStack, is_open: bool) -> Row:
         line_id = snapshot.line_id(origin.file, frame.lines[0] if frame.lines else origin.line)
         return Row(frame.symbol or frame.text, frame.location, "log", line_id)
 
-    summary = say(origin.summary).strip().partition("\n")[0]
-    is_news = summary and origin.kind != "hang"  # A hang's summary only lists its frames.
-    look: Look = "alarm" if group.role == "cause" else "log"
-    rows = [Row(summary, "", look, snapshot.line_id(origin.file, origin.line))] if is_news else []
+    by_role, rows = group.by_role, []
+    for role, (speaker, *_) in by_role.items():
+        speaker = origin if origin.role == role else speaker
+        summary = say(speaker.summary).strip().partition("\n")[0]
+        if summary and speaker.kind != "hang":  # A hang's summary only lists its frames.
+            look: Look = "alarm" if role == "cause" else "log"
+            whose = say(who_is(speaker)) if len(by_role) > 1 else ""
+            rows.append(Row(summary, whose, look, snapshot.line_id(speaker.file, speaker.line)))
     for segment in group.stack.segments:
         frames = tuple(map(frame_row, segment.frames))
         if segment.folded_as:
-            kind, count = say(segment.folded_as), len(frames)
+            kind, count = say(fold_name(segment.folded_as)), len(frames)
             text = tr("1 frame: {kind}", kind=kind)
             if count > 1:
                 text = tr("{count} frames: {kind}", count=count, kind=kind)
@@ -42,9 +47,13 @@ def _group_row(snapshot: Snapshot, group: ListedStack, is_open: bool) -> Row:
         )
     innermost = next((frame.symbol for frame in (*group.stack.shown, *group.stack.frames)), "")
     language = "Python" if group.stack.language == "python" else "C++"
-    detail = " · ".join(filter(None, (theme.role_word(group.role), language, innermost)))
+    roles = ", ".join(
+        theme.role_word(role) + f" ×{len(alike):,}" * (group.size > 1) for role, alike in by_role.items()
+    )
+    detail = " · ".join(filter(None, (roles, language, innermost)))
+    commonest = max(by_role, key=lambda role: len(by_role[role]))
     line_id = snapshot.line_id(origin.file, origin.line)
-    return Row(say(group.who), detail, "heading", line_id, tuple(rows), is_open, group.role)
+    return Row(say(group.who), detail, "heading", line_id, tuple(rows), is_open, commonest)
 
 
 def _rows(snapshot: Snapshot) -> list[Row]:
