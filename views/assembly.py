@@ -47,9 +47,13 @@ class Assembly(QObject):
         from .run_view import RunView
         from .workspace import Workspace
 
+        # The run may be closed between any two steps, when these have no parent yet to delete them.
         log = LogPanel()
+        self.destroyed.connect(log.deleteLater)
+        self.destroyed.connect(log.search_box.deleteLater)
         yield
         workspace = Workspace(log, session.options)
+        self.destroyed.connect(workspace.deleteLater)
         yield
         view = RunView(session, habits, workspace, parent)
         self.destroyed.connect(view.deleteLater)

@@ -5,10 +5,11 @@ import shlex
 from collections.abc import Callable
 
 from PySide6.QtCore import QMimeData, Qt
-from PySide6.QtWidgets import QFileDialog, QInputDialog, QWidget
+from PySide6.QtWidgets import QFileDialog, QInputDialog, QSplitter, QTreeView, QWidget
 
 from ..viewing.target import Target, from_paste, from_paths
 from .text import tr
+from .widgets import resize_on_screen
 
 _Opener = Callable[[Target], object]
 _LONGEST_PATH = 1024
@@ -27,11 +28,23 @@ def target_in(data: QMimeData | None) -> Target | None:
     return from_paste(text) if line else None
 
 
-def choose_local(parent: QWidget, start: str, on_chosen: _Opener, *, folder: bool) -> None:
-    dialog = QFileDialog(
-        parent, tr("Open a folder of logs") if folder else tr("Open logs or archives"), start
-    )
+def file_dialog(parent: QWidget, title: str, start: str = "", names: str = "") -> QFileDialog:
+    """It deletes itself. Where the desktop offers none, Qt's own is made roomy and fully translated."""
+    dialog = QFileDialog(parent, title, start, names)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    if (files := dialog.findChild(QTreeView, "treeView")) and (splitter := dialog.findChild(QSplitter)):
+        dialog.setLabelText(QFileDialog.DialogLabel.LookIn, tr("Look in:"))
+        dialog.setLabelText(QFileDialog.DialogLabel.FileType, tr("Files of type:"))
+        resize_on_screen(dialog, 880, 540)
+        splitter.setSizes([140, 720])
+        for column, width in enumerate((330, 100, 110, 140)):
+            files.setColumnWidth(column, width)
+    return dialog
+
+
+def choose_local(parent: QWidget, start: str, on_chosen: _Opener, *, folder: bool) -> None:
+    title = tr("Open a folder of logs") if folder else tr("Open logs or archives")
+    dialog = file_dialog(parent, title, start)
     dialog.setFileMode(QFileDialog.FileMode.Directory if folder else QFileDialog.FileMode.ExistingFiles)
     dialog.accepted.connect(lambda: on_chosen(from_paths(dialog.selectedFiles())))
     dialog.open()

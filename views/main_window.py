@@ -26,6 +26,8 @@ if TYPE_CHECKING:
     from ..snapshot import Snapshot
     from .run_view import RunView
 
+_LONGEST_SEARCH = 200
+
 
 class MainWindow(QMainWindow):
     _others: ClassVar[list["MainWindow"]] = []
@@ -90,7 +92,14 @@ class MainWindow(QMainWindow):
         choosing.choose_address(self, self.open)
 
     def paste(self) -> None:
-        if target := choosing.target_in(QApplication.clipboard().mimeData()):
+        target = choosing.target_in(QApplication.clipboard().mimeData())
+        words = QApplication.clipboard().text().strip()
+        is_short = (
+            target is not None and not target.paths and "\n" not in words and len(words) <= _LONGEST_SEARCH
+        )
+        if is_short and self.run_view is not None:
+            self.run_view.log.search_for(words)  # that is no log to give up the open run for
+        elif target is not None:
             self.open(target)
         else:
             self.status.tell(tr("The clipboard holds no text and no files."))
@@ -103,6 +112,8 @@ class MainWindow(QMainWindow):
 
     def new_window(self) -> "MainWindow":
         self._others.append(window := MainWindow(self.preferences, self._options))
+        window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        window.destroyed.connect(lambda: MainWindow._others.remove(window))
         window.show()
         return window
 
@@ -163,6 +174,7 @@ class MainWindow(QMainWindow):
             self.page.deleteLater()
         self.page = page
         self._column.addWidget(page, 1)
+        page.show()
 
     def _show_start(self, error: str = "") -> None:
         self.menus.show_run({})
@@ -212,7 +224,6 @@ class MainWindow(QMainWindow):
         view.show_snapshot(snapshot)
         self.menus.show_run(view.commands.by_menu)
         self._show_page(view)
-        view.show()
         view.log.setFocus()
         if view.session.target.paths:
             self.preferences.habits.visit(view.session.target.paths)

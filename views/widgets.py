@@ -23,6 +23,11 @@ def set_look(widget: QWidget, look: str) -> None:
         widget.style().polish(widget)
 
 
+def resize_on_screen(window: QWidget, width: int, height: int) -> None:
+    """No larger than the screen, less a title bar."""
+    window.resize(QSize(width, height).boundedTo(window.screen().availableSize() - QSize(20, 60)))
+
+
 def action(
     parent: QWidget, text: str, call: Callable[[], object], *keys: str, checked: bool | None = None
 ) -> QAction:

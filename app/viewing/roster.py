@@ -20,7 +20,8 @@ class Entry:
     name: str
     query: Query
     """Selects its lines, and tells it from every other entry."""
-    line_count: int
+    line_count: int | None
+    """None while only the ends of the logs have been read."""
     rank: int | None = None
     """Only for the entry of a whole rank."""
     role: Role | None = None
@@ -58,10 +59,17 @@ class _Builder:
         rankless = by_rank.pop(None, [])
         numbers = sorted(rank for rank in {*by_rank, *self._by_rank} if rank is not None)
         return Roster(
-            Entry(name=Phrase("All, by time"), query=Query(), line_count=sum(map(len, self._snapshot.logs))),
+            Entry(
+                name=Phrase("All, by time"),
+                query=Query(),
+                line_count=self._total(map(len, self._snapshot.logs)),
+            ),
             tuple(self._rank(rank, by_rank.get(rank, [])) for rank in numbers),
             tuple(self._others(rankless, alone=not numbers)),
         )
+
+    def _total(self, counts: Iterable[int]) -> int | None:
+        return None if self._snapshot.preview else sum(counts)
 
     def _entry(
         self, name: str, query: Query, members: list[Member], state: RankState | None = None, **fields: Any
@@ -70,7 +78,7 @@ class _Builder:
         return Entry(
             name=name,
             query=query,
-            line_count=sum(member.line_count for member in members),
+            line_count=self._total(member.line_count for member in members),
             role=state.role if state else None,
             host=next(filter(None, hosts), None),
             files=tuple(dict.fromkeys(self._snapshot.logs[member.log_number].name for member in members)),

@@ -1290,6 +1290,14 @@ Your own ssh settings and keys apply.</source>
         <translation>这些日志没有时间</translation>
     </message>
     <message>
+        <source>Look in:</source>
+        <translation>位置：</translation>
+    </message>
+    <message>
+        <source>Files of type:</source>
+        <translation>文件类型：</translation>
+    </message>
+    <message>
         <source>Save</source>
         <translation>保存</translation>
     </message>
@@ -1766,6 +1774,10 @@ Your own ssh settings and keys apply.</source>
         <translation>换行</translation>
     </message>
     <message>
+        <source>Nothing found within the filters</source>
+        <translation>筛选范围内未找到</translation>
+    </message>
+    <message>
         <source>Searching…</source>
         <translation>正在搜索…</translation>
     </message>
@@ -1924,6 +1936,10 @@ Your own ssh settings and keys apply.</source>
     <message>
         <source>No failure in what has been read so far</source>
         <translation>已读取的部分未发现故障</translation>
+    </message>
+    <message>
+        <source>after step {step}</source>
+        <translation>第 {step} 步之后</translation>
     </message>
     <message>
         <source>Still reading. So far: {verdict}</source>

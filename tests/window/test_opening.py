@@ -5,11 +5,13 @@ import shutil
 from dataclasses import replace
 
 import pytest
+import shiboken6
 from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QApplication,
+    QDialog,
     QDialogButtonBox,
     QFileDialog,
     QInputDialog,
@@ -18,6 +20,8 @@ from PySide6.QtWidgets import (
 )
 
 from paddlelogview.resources import RESOURCES
+from paddlelogview.viewing.target import from_paths
+from paddlelogview.views.assembly import Assembly
 from paddlelogview.views.dialogs.original import OriginalDialog
 from support import RECORDED, write_logs
 from window_driver import DEMO, FAILURE, TRACEBACK, steps
@@ -213,3 +217,54 @@ def test_a_verdict_on_part_of_a_run_is_marked_as_such(start):
     banner.show_snapshot(replace(whole, preview=True, progress=0.2), app.view.annotator.annotations)
     assert banner.title == f"Still reading. So far: {whole.verdict.headline}"
     assert banner.property("look") == "neutral"
+
+
+def test_the_ends_of_the_logs_give_no_line_numbers_or_counts(start):
+    app = start(DEMO)
+    page = app.until(lambda: app.view.workspace.known_issue.panel).page
+    app.until(lambda: "workerlog.2:" in page.toPlainText())
+    app.window.session.updated.disconnect()
+    whole = app.view.snapshot
+    app.view.show_snapshot(replace(whole, preview=True, progress=0.2, diagnosis=replace(whole.diagnosis)))
+    app.until(lambda: not app.row("All, by time").text(1))
+    assert "workerlog.2" in page.toPlainText()
+    assert "workerlog.2:" not in page.toPlainText()
+
+
+def test_a_few_pasted_words_are_searched_for_and_the_run_stays(start):
+    app = start(DEMO)
+    session = app.window.session
+    QApplication.clipboard().setText("In operator matmul\n")
+    app.press("Ctrl+V")
+    assert app.view.log.search_box.edit.text() == "In operator matmul"
+    assert app.window.session is session
+
+
+@pytest.mark.parametrize("step_count", [1, 2, 3])
+def test_a_run_that_is_closed_half_built_leaves_no_widgets(start, step_count):
+    app = start()
+    before = set(QApplication.topLevelWidgets())
+    app.window.open(from_paths([str(DEMO)]))
+    for _ in range(step_count):
+        app.window.findChild(Assembly)._step()
+    app.window.close_run()
+    app.until(lambda: set(QApplication.topLevelWidgets()) <= before)
+
+
+def test_a_second_window_is_freed_when_it_is_closed(start):
+    app = start()
+    other = app.window.new_window()
+    other.open(from_paths([str(DEMO)]))
+    app.until(lambda: other.run_view)
+    other.close()
+    app.until(lambda: not shiboken6.isValid(other))
+    assert app.window.isVisible()
+
+
+def test_dialogs_fit_the_screen(start):
+    app = start(DEMO)
+    app.view.commands.write_note()
+    editor = app.dialog(QDialog)
+    assert editor.width() < app.window.screen().availableSize().width()
+    assert editor.height() < app.window.screen().availableSize().height()
+    editor.reject()

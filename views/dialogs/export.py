@@ -28,7 +28,9 @@ from ...report.model import Report
 from ...report.redaction import MASK, Masking
 from ...snapshot import Snapshot
 from ..background import Worker
+from ..choosing import file_dialog
 from ..text import plain_label, say, tr
+from ..widgets import resize_on_screen
 
 _MOST_ROWS = 500
 
@@ -93,7 +95,7 @@ class ExportDialog(QDialog):
             layout.addWidget(widget)
         self.save_button.setDefault(True)
         self.preview.setFocus()
-        self.resize(640, 440)
+        resize_on_screen(self, 640, 440)
 
     def save(self, path: Path) -> None:
         """In the format that its name gives."""
@@ -153,8 +155,7 @@ class ExportDialog(QDialog):
         # Never the working folder, which is often the logs' own.
         folder = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
         start = self._saved.parent if self._saved else Path(folder) if Path(folder).is_dir() else Path.home()
-        chooser = QFileDialog(self, tr("Save the report"), str(start), f"*.{suffix}")
-        chooser.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        chooser = file_dialog(self, tr("Save the report"), str(start), f"*.{suffix}")
         chooser.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         chooser.setDefaultSuffix(suffix)
         chooser.selectFile(f"report.{suffix}")

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from ..text import tr
+from ..widgets import resize_on_screen
 
 
 def actions_in(menu: QMenu) -> Iterator[QAction]:
@@ -47,7 +48,7 @@ class KeysDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle(tr("Keys"))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.resize(560, 620)
+        resize_on_screen(self, 560, 620)
         self.table = QTreeWidget()
         self.table.setAccessibleName(tr("Keys"))
         self.table.setHeaderLabels([tr("Action"), tr("Keys")])

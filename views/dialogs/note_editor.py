@@ -29,6 +29,7 @@ from ...snapshot import Snapshot
 from .. import theme
 from ..background import Worker
 from ..text import language, plain_label, say, say_refusal, tr
+from ..widgets import resize_on_screen
 from .note_page import NotePage, body_html, link, muted, reasons_html, standing_html, title_html
 
 _PAUSE_MILLISECONDS = 120
@@ -53,7 +54,7 @@ def _prepare(
     return draft, list(dict.fromkeys([*folders, own_folder()]))
 
 
-def _status_html(result: TrialResult) -> str:
+def _status_html(result: TrialResult, numbered: bool) -> str:
     html = ""
     for fault in result.faults:
         place = link(f"line:{fault.line}", tr("Line {number}", number=fault.line))
@@ -65,7 +66,8 @@ def _status_html(result: TrialResult) -> str:
         said = tr("It matches this run, and comes first.")
         if above:
             said = tr("It matches this run, after “{title}”.", title=above[-1].note.title(language()))
-        html += f'<p class="success"><b>{escape(said)}</b></p>{reasons_html(match, linked=False)}'
+        html += f'<p class="success"><b>{escape(said)}</b></p>'
+        html += reasons_html(match, linked=False, numbered=numbered)
     else:
         why = tr("A cause's note needs a run that failed, and a line that training did not get past.")
         html += f'<p class="victim"><b>{escape(tr("It matches nothing in this run."))}</b></p>'
@@ -86,9 +88,10 @@ class NoteEditor(QDialog):
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle(tr("Write a note for this failure"))
-        self.resize(1080, 680)
+        resize_on_screen(self, 1080, 680)
         self.result_shown: TrialResult | None = None
         self._trial = Trial(snapshot.diagnosis, snapshot.excerpts, snapshot.notes)
+        self._numbered = not snapshot.preview
         self._worker, self._saver = Worker(self), Worker(self)
         self._timer = QTimer(self, singleShot=True, interval=_PAUSE_MILLISECONDS)
         self.name = QLineEdit()
@@ -165,7 +168,7 @@ class NoteEditor(QDialog):
     def _show_result(self, result: TrialResult) -> None:
         self.result_shown = result
         self.save_button.setEnabled(result.note is not None)
-        self.preview.show_html(_status_html(result), keep_position=result.note is not None)
+        self.preview.show_html(_status_html(result, self._numbered), keep_position=result.note is not None)
 
     def _go_to_line(self, _scheme: str, number: str) -> None:
         self.text.setTextCursor(QTextCursor(self.text.document().findBlockByNumber(int(number) - 1)))

@@ -22,6 +22,7 @@ from ...verdict import NoteRole, Role
 from .. import theme
 from ..background import Task, Worker
 from ..text import language, plain_label, plain_tooltip, say, tr
+from ..widgets import resize_on_screen
 from .note_page import NotePage, body_html, muted, rules_html, standing_html, title_html
 
 _RELOAD_MILLISECONDS = 1000
@@ -33,7 +34,7 @@ class NoteListDialog(QDialog):
     def __init__(self, note_folders: Sequence[Path] = (), parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.setWindowTitle(tr("Known-issue notes"))
-        self.resize(980, 640)
+        resize_on_screen(self, 980, 640)
         self._folders = tuple(note_folders)
         self._library: NoteLibrary | None = None
         self._notes: dict[str, Note] = {}

@@ -60,13 +60,13 @@ def rules_html(note: Note) -> str:
     return heading(tr("Matches")) + bullets(rules)
 
 
-def reasons_html(match: NoteMatch, linked: bool = True) -> str:
-    """Each place links to `reason:N`."""
+def reasons_html(match: NoteMatch, linked: bool = True, numbered: bool = True) -> str:
+    """Each place links to `reason:N`. A preview's line numbers are not the real ones."""
     items = []
     for number, reason in enumerate(match.reasons):
         item = escape(breakable(say(reason.text)))
         if reason.file and reason.line:
-            place = f"{reason.file.rpartition('/')[2]}:{reason.line}"
+            place = reason.file.rpartition("/")[2] + f":{reason.line}" * numbered
             item += " " + (link(f"reason:{number}", place) if linked else muted(escape(place)))
         items.append(item)
     if match.ranks:

@@ -11,7 +11,7 @@ from ...textfiles import read_text
 from .. import theme
 from ..background import Worker
 from ..text import plain_menu_text, say, tr
-from ..widgets import action
+from ..widgets import action, resize_on_screen
 
 _MOST_CHARACTERS = 200_000
 _MOST_FILES = 16
@@ -29,7 +29,7 @@ class OriginalDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle(tr("The text before it was repaired"))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.resize(900, 600)
+        resize_on_screen(self, 900, 600)
         self.addAction(action(self, tr("Close"), self.reject, "O"))
         self.tabs = QTabWidget(tabBarAutoHide=True)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)

@@ -232,6 +232,7 @@ class LogDeck(QWidget):
     def _on_found(self) -> None:
         self.apply_look()
         if self.finder.hits is not None:
+            self.results.view.placeholder = self.finder.words_for_nothing
             self.results.show_hits(self.finder.hits)
         self.results.setVisible(self.commands.results.isChecked() and self.finder.hits is not None)
 

@@ -40,6 +40,13 @@ class Finder(QObject):
         box.pattern_changed.connect(self._on_pattern)
         box.step_requested.connect(self.step)
 
+    @property
+    def words_for_nothing(self) -> str:
+        """A filter that is forgotten must not pass for proof that a line is not there."""
+        query = self._latest[1] if self._latest else Query()
+        is_filtered = query != Query(judged_attempt_only=query.judged_attempt_only)
+        return tr("Nothing found within the filters") if is_filtered else tr("Nothing found")
+
     def refresh(self, snapshot: Snapshot, query: Query) -> None:
         """`query` holds the filters, but not the choice of ranks: a search covers them all."""
         self._latest = snapshot, query
@@ -123,7 +130,7 @@ class Finder(QObject):
             return
         here, total = len(pane.hits.positions), len(hits.sheet.order)
         self._box.show_status(
-            tr("Nothing found")
+            self.words_for_nothing
             if not total
             else tr("{count} found", count=f"{total:,}")
             if here >= total or not self._is_narrowed()

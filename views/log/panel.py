@@ -114,6 +114,13 @@ class LogPanel(LogDeck):
         line_ids: list[int] = selected_lines(self._view, _MOST_ANNOTATED_LINES).tolist()
         return line_ids
 
+    def search_for(self, words: str) -> None:
+        """With no words, the last search stays in the box."""
+        self.moved_by_user = True
+        if words:
+            self.search_box.set_pattern(Pattern(words, False, not self.search_box.case_button.isChecked()))
+        self.search_box.begin()
+
     def save_state(self) -> dict[str, Any]:
         """The user's habits, which hold for every run."""
         return {
@@ -211,9 +218,7 @@ class LogPanel(LogDeck):
             self.filter_bar.add_alike(kind, row.written.message)
 
     def _begin_search(self) -> None:
-        if words := self._selected_words():
-            self.search_box.set_pattern(Pattern(words, False, not self.search_box.case_button.isChecked()))
-        self.search_box.begin()
+        self.search_for(self._selected_words())
 
     def _on_search_entered(self, step: int) -> None:
         self.moved_by_user = True

@@ -34,7 +34,6 @@ class ResultsPane(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.view = LogView(tr("Search results"))
-        self.view.placeholder = tr("Nothing found")
         self.counts = QListWidget()
         self.counts.setAccessibleName(tr("Hits by rank"))
         self.counts.setUniformItemSizes(True)

@@ -1,5 +1,7 @@
 """The verdict, across the top of the window."""
 
+import re
+
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QFont, QPalette
 from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QLabel
@@ -42,7 +44,7 @@ class Banner(QFrame):
         self.explanation = FittedText(tr("Explanation"), most_lines=3)
         self.remark = FittedText(tr("Your summary"), most_lines=2)
         self.remark.show_text("")
-        self.moment, self.trouble, self.confidence = (plain_label(style="chip") for _ in range(3))
+        self.moment, self.trouble, self.confidence = (plain_label("", self, style="chip") for _ in range(3))
         self.go_button = button(
             tr("Go to"), self.go_requested.emit, "primary", tr("Go to the first failure (V)")
         )
@@ -137,8 +139,11 @@ def _moment(verdict: Verdict) -> str:
     failure = verdict.first_failure
     if failure is None:
         return ""
-    step = None if failure.step is None else tr("step {step}", step=failure.step)
-    return " · ".join(part[:32] for part in (failure.host, failure.time, step) if part)
+    # Only a NaN is seen at its step; any other failure comes after the last step that was logged.
+    at, after = tr("step {step}", step=failure.step), tr("after step {step}", step=failure.step)
+    step = None if failure.step is None else at if failure.kind == "nan" else after
+    time = re.sub(r"(\.\d{3})000$", r"\1", failure.time or "")
+    return " · ".join(part[:32] for part in (failure.host, time, step) if part)
 
 
 def _trouble(verdict: Verdict) -> tuple[str, str]:

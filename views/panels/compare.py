@@ -10,6 +10,7 @@ from ...insights.messages import MessageCounter
 from ...options import Options
 from ...snapshot import Snapshot
 from ..background import Task
+from ..choosing import file_dialog
 from ..text import tr
 from ..widgets import ElidedLabel, button
 from .insight import InsightPanel, Job
@@ -75,10 +76,9 @@ class ComparePanel(InsightPanel):
         self._ask(QFileDialog.FileMode.ExistingFiles)
 
     def _ask(self, mode: QFileDialog.FileMode) -> None:
-        dialog = QFileDialog(self, tr("The logs of a run that went well"))
+        dialog = file_dialog(self, tr("The logs of a run that went well"))
         dialog.setFileMode(mode)
         dialog.filesSelected.connect(self.compare_with)
-        dialog.finished.connect(dialog.deleteLater)
         dialog.open()
 
     def compare_with(self, paths: Sequence[str]) -> None:

@@ -136,7 +136,7 @@ class KnownIssuePanel(QWidget):
             html = page.muted(escape(tr("Known issue"))) + page.title_html(note) + page.standing_html(note)
             if not opened.explains_verdict and note.role == "cause":
                 html += f"<p>{page.muted(escape(tr('This matched, but not on the first failure.')))}</p>"
-            html += page.body_html(note, page.reasons_html(opened))
+            html += page.body_html(note, page.reasons_html(opened, numbered=not snapshot.preview))
         elif snapshot.verdict.outcome == "ok":
             html = f"<p>{page.muted(escape(tr('No failure seen, so there is nothing to look up.')))}</p>"
         else:

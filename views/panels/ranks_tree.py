@@ -21,7 +21,8 @@ def describe(entry: Entry) -> str:
         lines.append(tr("No line states this number: it is inferred."))
     if entry.host:
         lines.append(tr("Host: {host}", host=entry.host))
-    lines.append(tr("Lines: {count:,}", count=entry.line_count))
+    if entry.line_count is not None:
+        lines.append(tr("Lines: {count:,}", count=entry.line_count))
     return "\n".join([*lines, *entry.files[:5]])
 
 
@@ -102,7 +103,8 @@ class RanksTree(QTreeWidget):
         item.entry = entry
         item.setText(0, say(entry.name) + " *" * entry.inferred)
         item.setIcon(0, theme.role_icon(entry.role) if entry.role else QIcon())
-        item.setText(1, theme.role_word(entry.role) if entry.role else f"{entry.line_count:,}")
+        count = "" if entry.line_count is None else f"{entry.line_count:,}"
+        item.setText(1, theme.role_word(entry.role) if entry.role else count)
         item.setForeground(1, theme.role_colour(entry.role) if entry.role else QColor(theme.colours().muted))
         item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         description = describe(entry)

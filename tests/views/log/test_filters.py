@@ -112,3 +112,10 @@ def test_filters_that_leave_nothing_say_so(open_logs):
     desk.press("Down", "N", "Escape", "E", "Ctrl+A", "Ctrl+C", "PgUp", "H")
     desk.push(chips(desk)[0])
     assert desk.rows()
+
+
+def test_a_search_that_finds_nothing_owns_up_to_the_filters(open_logs):
+    desk = open_logs({"train.log": steps(5) + glog(9, "disk full")})
+    add(desk, "Hide lines", "disk")
+    desk.search("disk")
+    assert desk.panel.search_box.count_label.text() == "Nothing found within the filters"
