@@ -19,6 +19,7 @@ _GOES_ON = re.compile(
     r"\s*\[(?:Hint|operator|TimeInfo|SignalInfo)|nccl\w+Error|Last error|CUDA kernel errors"
     r"|For debugging consider"
     r"|Compile with|Error\(s\) in|Parameter indices"
+    r"|\[ERROR\] [\d:-]+ \(PID:|\[Error\]: |E[A-Z\d]\d{4}(?:\[PID: \d+\])?: "  # Ascend's explanations.
 )
 _NEW_BLOCK = re.compile(
     r'Traceback \(most|terminate called|File "|^\s*what\(\)|Exception in thread|^\s*@ +0x|frame #'
@@ -88,6 +89,10 @@ def read_enforce(cursor: Cursor) -> Event:
             if section == "Error Message Summary":
                 _read_summary(cursor, event, line.message[heading.end() :].strip(":-* \t"))
                 break
+            if section.startswith("C++") and section.endswith("stacks"):
+                _read_early_message(cursor, event)
+                line = cursor.peek()
+                continue
         elif frame := python_frame(line):
             python.append(frame)
             strays = 0
@@ -111,6 +116,20 @@ def read_enforce(cursor: Cursor) -> Event:
     if python:
         event.stacks.append(cursor.folder.fold(python[::-1], "python"))
     return event
+
+
+def _read_early_message(cursor: Cursor, event: Event) -> None:
+    """Before 1.6 there is no summary: the message stands between this heading and the frames' own."""
+    event.lines += cursor.take()
+    for ahead in range(_LONGEST_MESSAGE):
+        line = cursor.peek(ahead)
+        if line is None or line.prefix.format or paddle_frame(line) or _NEW_BLOCK.search(line.message[:200]):
+            return
+        if HEADING.match(line.message) or _LOCATION.search(line.message[-1000:]):
+            message = cursor.take(ahead + (not HEADING.match(line.message)))
+            event.lines += message
+            event.summary, event.anchor = join_messages("", message), next(iter(message), event.anchor)
+            return
 
 
 def _summary_is_near(cursor: Cursor) -> bool:

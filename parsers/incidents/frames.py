@@ -6,7 +6,7 @@ from ..line import Line
 from ..stacks import Frame
 from .symbols import clean_symbol
 
-_PYTHON = re.compile(r'[\s|]*File "([^"]{1,1000})", line (\d+|\?\?\?)(?:,? in ?(\S*))?')
+_PYTHON = re.compile(r'[\s|>]*File "([^"]{1,1000})", line (\d+|\?\?\?)(?:,? in ?(\S*))?')
 _PY_SPY = re.compile(r"\s*(\S.{0,400}?) \(([^()\s]+(?:\.pyx?(?::\d+)?|\.so[.\d]*|:\d+)|<[^>]+>:\d+)\)$")
 _GLOG = re.compile(r"\s*@ +(?:0x[0-9a-f]+|\(nil\))(?: +(?:\d+|\(unknown\))(?= +\S))? *(.*)")
 _PADDLE = re.compile(r"\s*\d{1,6} +(?:0x[0-9a-f]+p )?(\S.*)")

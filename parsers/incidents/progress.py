@@ -52,7 +52,9 @@ def read_progress(line: Line) -> Progress | None:
     # A lone `loss_weight: 1.0` is a setting, and so is a line of arguments.
     if not (step or epoch or (losses and text.count(".") > 1)) or text.startswith("Namespace("):
         return None
-    return Progress(line, epoch and float(epoch[1]), step and int(step[1]), any(losses) if losses else None)
+    # Lightning's bar shows `loss=nan` for as long as a script logs its loss under a name of its own.
+    nan = all(losses) if "v_num=" in text else any(losses)
+    return Progress(line, epoch and float(epoch[1]), step and int(step[1]), nan if losses else None)
 
 
 def speaker_of(line: Line) -> int | None:

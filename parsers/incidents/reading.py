@@ -31,7 +31,7 @@ BLOCK_MARKERS = (
     *(Marker(text, opens_block=True) for text in _BLOCK_TEXTS),
     *(Marker(text) for text in ("Error: ", *NAN_TEXTS)),
 )
-_MAY_BEGIN = re.compile(r'[\s|+*#-]*(?:[A-Za-z_][\w.]*(?::|$)|[TCPEOStwp0]|File ")')
+_MAY_BEGIN = re.compile(r'[\s|+*#-]*(?:[A-Za-z_][\w.]*(?::|$)|[TCPEOStwp0╭─]|File "|\w+ {2,}Traceback)')
 
 
 @dataclass(eq=False)

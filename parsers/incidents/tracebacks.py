@@ -9,8 +9,13 @@ from .cursor import Cursor, indent_of, is_filler
 from .enforce import HEADING, join_messages, read_enforce, take_message
 from .events import Event, Handling
 from .frames import extend, python_frame
+from .styled_frames import is_styled, read_styled_frames, take_wrapped
 
-HEADER = re.compile(r"[\s|+]*(?:Original |Exception Group )?Traceback \(most recent call last\)")
+HEADER = re.compile(
+    r"[\s|+╭─-]*(?:Original |Exception Group |(?P<name>[A-Z]\w{2,60}) {2,})?"
+    r"Traceback \(most recent call last\)"
+)
+"""IPython puts the exception's name before it."""
 EXCEPTION = re.compile(
     r"[\s|]*(?:[A-Za-z_]\w{0,60}\.){0,12}(?:\w{0,60}(?:Error|Exception|Interrupt|Exit|NotMet|Timeout|Expired)"
     r"|StopIteration|Empty|error)(?::|\s*$)"
@@ -95,22 +100,24 @@ def _announces(before: Line, start: Line, from_top: bool) -> bool:
 
 def _read_link(cursor: Cursor, event: Event) -> list[Frame]:
     event.summary = ""
-    if HEADER.match(cursor.lines[cursor.at].message):
-        event.lines += cursor.take()
-    elif first := python_frame(cursor.lines[cursor.at]):
-        event.lines += cursor.take()
-        return _finish_link(cursor, event, [first])
-    return _finish_link(cursor, event, [])
-
-
-def _finish_link(cursor: Cursor, event: Event, frames: list[Frame]) -> list[Frame]:
-    line = _read_frames(cursor, event, frames)
+    (start,) = cursor.take()
+    event.lines.append(start)
+    header = HEADER.match(start.message)
+    frames = [] if header else [*filter(None, [python_frame(start)])]
+    if header and is_styled(cursor, behind := start.message[header.end() :]):
+        event.summary = header["name"] or ""
+        line = read_styled_frames(cursor, event, frames, behind, _ANY_EXCEPTION)
+    else:
+        line = _read_frames(cursor, event, frames)
     if frames:
         event.stacks.insert(0, cursor.folder.fold(frames[::-1], "python"))
     if line is not None:
         event.lines += cursor.take()
         event.anchor = line
-        _read_message(cursor, event, _unescape(line.message.strip(" \t|")))
+        rest = take_wrapped(cursor, line) if "─" in start.message else []
+        event.lines += rest
+        first = "".join(each.message for each in (line, *rest))
+        _read_message(cursor, event, _unescape(first.strip(" \t|")))
     return frames
 
 
@@ -169,7 +176,7 @@ def _read_message(cursor: Cursor, event: Event, first: str) -> None:
     event.lines += rest
     event.summary = join_messages(first, rest)
     fillers, text = cursor.next_text()
-    if HEADING.match(text) and (event.summary.endswith(":") or "Call Stacks" in text):
+    if HEADING.match(text) and (event.summary.endswith(":") or "callstacks" in text.lower().replace(" ", "")):
         start = cursor.at
         between = cursor.take(fillers)
         block = read_enforce(cursor)
@@ -178,7 +185,9 @@ def _read_message(cursor: Cursor, event: Event, first: str) -> None:
             return
         event.lines += between + block.lines
         event.stacks += block.stacks
-        if block.summary:
+        if block.summary and block.handling == "unsure":
+            event.summary += f"\n{block.summary}"  # It is no summary, and adds to the exception's line.
+        elif block.summary:
             event.summary, event.anchor = block.summary, block.anchor
 
 

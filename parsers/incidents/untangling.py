@@ -8,6 +8,7 @@ from ..excerpt import Excerpt
 from ..formats import FormatSet
 from ..line import Line, parse_line
 from ..prefix import Prefix, Tag
+from .tracebacks import HEADER
 
 _MPI_TAG = re.compile(
     r"(?:[A-Z][a-z]{2} [A-Z][a-z]{2} [ \d]?\d [\d:]{8} \d{4})?\[\d+,\d+\]<std(?:out|err|diag)>:"
@@ -130,7 +131,8 @@ def _split_glued(line: Line, formats: FormatSet) -> list[Line]:
 def _starts_within(text: str) -> list[int]:
     if not _CLOCK.search(text) and not any(word in text for word in _GLUED_WORDS):
         return []
-    indent = len(text) - len(text.lstrip(" |+"))
+    header = HEADER.match(text)
+    indent = header.end() - 1 if header else len(text) - len(text.lstrip(" |+"))
     starts = {found.start() for found in _GLUED.finditer(text, indent + 1)}
     if "it/s" in text or "s/it" in text:
         starts.update(found.end() for found in _BAR_END.finditer(text))

@@ -1,0 +1,175 @@
+"""Failures as notebooks, Rich, other accelerators, other launchers and other shells print them."""
+
+# ruff: noqa: E501
+
+import pytest
+
+from verdict_logs import answer, banner, block, each_line, judge, roles, steps, traceback, workerlogs
+
+RICH = block("""
+    ╭─────────── Traceback (most recent call last) ───────────╮
+    │ /app/train.py:30 in <module>                            │
+    │                                                         │
+    │ ❱ 30 │   main()                                         │
+    │                                                         │
+    │ /env/lib/python3.11/site-packages/acme/layers.py:12 in  │
+    │ forward                                                 │
+    │                                                         │
+    │ ❱ 12 │   │   return self.net(x)                         │
+    ╰─────────────────────────────────────────────────────────╯
+    ValueError: the batch is not as wide as the first layer,@
+    which takes 64 columns
+""").replace("@", " ")
+NOTEBOOK = block("""
+    ---------------------------------------------------------------------------
+    ValueError                                Traceback (most recent call last)
+    {cell}
+          5 net = Net()
+    ----> 6 fit(net)
+
+    {frame}
+         11     for x in data:
+    ---> 12         net(x)
+         13
+
+    ValueError: the batch is not as wide as the first layer, which takes 64 columns
+""")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        RICH,
+        NOTEBOOK.format(cell="<ipython-input-3-0a1b2c> in <module>", frame="/app/net.py in forward(self, x)"),
+        NOTEBOOK.format(cell="/tmp/ipykernel_77/12.py in <module>", frame="/app/net.py in forward(self, x)"),
+        NOTEBOOK.format(cell="Cell In[3], line 6", frame="File /app/net.py:12, in forward(self, x)"),
+    ],
+)
+def test_a_styled_traceback_gives_its_message_and_frames(tmp_path, text):
+    diagnosis = judge(tmp_path, {"train.log": steps() + text + "closing\n"})
+    summary = "ValueError: the batch is not as wide as the first layer, which takes 64 columns"
+    assert diagnosis.verdict.first_failure.summary == summary
+    assert [frame.symbol for frame in diagnosis.first_incident.stacks[0].frames] == ["forward", "<module>"]
+
+
+def test_a_boxed_traceback_belongs_to_the_rank_that_tags_it(tmp_path):
+    text = each_line("[rank0]: ", steps()) + each_line("[rank1]: ", RICH)
+    assert answer(judge(tmp_path, {"train.log": text})) == ("failed", 1)
+
+
+def test_a_notebook_traceback_that_is_cut_short_still_names_its_exception(tmp_path):
+    text = f"{'-' * 75}KeyError{' ' * 30}Traceback (most recent call last)<ipython-input-3-0a> in <module>\n----> 6 fit(net)\n"
+    assert judge(tmp_path, {"train.log": text}).verdict.first_failure.summary == "KeyError"
+
+
+def test_an_early_paddles_message_is_found_between_its_stacks(tmp_path):
+    text = traceback("paddle.fluid.core.EnforceNotMet: Invoke operator mul error.") + block("""
+        Python Callstacks:
+          File "/app/net.py", line 8, in build
+            y = fc(x)
+        C++ Callstacks:
+        Enforce failed. Expected width == 64.
+        The widths differ. at [/paddle/paddle/fluid/operators/mul_op.cc:61]
+        PaddlePaddle Call Stacks:
+        0       0x7f10aa01p paddle::operators::MulOp::InferShape(paddle::framework::InferShapeContext*) const + 352
+    """)
+    diagnosis = judge(tmp_path, {"train.log": text})
+    assert len(diagnosis.incidents) == 1
+    summary = diagnosis.verdict.first_failure.summary
+    assert "operator mul" in summary and "The widths differ" in summary
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Failed, NCCL error ../collective/ProcessGroupNCCL.cc:660 'internal error'",
+        "Memory access fault by GPU node-3 (Agent handle: 0x55aa01) on address 0x7f00aa.",
+        "[WARN][XPURT][xpu_llwait:675] ioctl() fail, (714) Exception in kernel execution",
+        "Could not locate zlibwapi.dll. Please make sure it is in your library path!",
+        "OMP: Error #15: Initializing libiomp5md.dll, but found libiomp5md.dll already initialized.",
+        "/env/bin/python: Error while finding module specification for 'tools.train'",
+        "Error merging override model.depth=x",
+        "Loss is nan, stopping training",
+        "[node-a:04103] *** MPI_ERR_TRUNCATE: message truncated",
+        "Process finished with exit code -1073741819 (0xC0000005)",
+    ],
+)
+def test_a_rank_that_ends_in_one_line_is_named(tmp_path, line):
+    diagnosis = judge(tmp_path, workerlogs(banner(4102), f"{banner(4103)}{line}\n"))
+    assert answer(diagnosis) == ("failed", 1)
+    assert line in diagnosis.verdict.first_failure.summary
+
+
+@pytest.mark.parametrize(
+    "reaction",
+    [
+        "Failed, NCCL error ../collective/ProcessGroupNCCL.cc:660 'unhandled system error'\n",
+        "[E314 09:01:30.1 PG.cpp:1746] [PG 0 Rank 0] ProcessGroupNCCL's watchdog got stuck for 480 seconds\n",
+        "F0314 09:01:30.120000  4102 grpc_client.cc:408] GetRPC name:[w] meets grpc error, error_code:4\n",
+        traceback("HorovodInternalError: Horovod has been shut down. This was caused by an exception"),
+        traceback("RuntimeError: NPU function error: aclrtSynchronizeDevice, error code is 507048")
+        + "[ERROR] 2025-03-14-09:31:30 (PID:4102, Device:0, RankID:0) ERR00100 PTA call acl api failed\n"
+        + "EI0002: [PID: 4102] 2025-03-14-09:31:30.120.300 The wait execution of the Notify register times out.\n",
+    ],
+)
+def test_a_rank_that_only_lost_its_peer_is_a_victim(tmp_path, reaction):
+    diagnosis = judge(tmp_path, workerlogs(steps() + reaction, steps() + traceback()))
+    assert answer(diagnosis) == ("failed", 1)
+    assert roles(diagnosis) == {0: "victim", 1: "cause"}
+
+
+@pytest.mark.parametrize(
+    ("report", "rank", "how"),
+    [
+        (
+            "node-a: rank 0 died from signal 15\nnode-a: rank 3 died from signal 11 and dumped core\n",
+            3,
+            "SIGSEGV",
+        ),
+        (
+            "mpirun noticed that process rank 2 with PID xxx on node xxx exited on signal 9 (Killed).\n",
+            2,
+            "SIGKILL",
+        ),
+        (
+            traceback(
+                "RuntimeError: Horovod detected that one or more processes exited with non-zero status:"
+            )
+            + "Process name: 2\nExit code: 139\n",
+            2,
+            "SIGSEGV",
+        ),
+        ("[1]    4102 killed     python train.py\n", None, "SIGKILL"),
+        ("zsh: segmentation fault (core dumped)  python train.py\n", None, "SIGSEGV"),
+        ("command terminated with exit code 137\n", None, "SIGKILL"),
+    ],
+)
+def test_a_silent_death_is_read_from_whoever_reports_it(tmp_path, report, rank, how):
+    diagnosis = judge(tmp_path, {"train.log": steps() + report})
+    assert answer(diagnosis) == ("failed", rank)
+    assert how in diagnosis.verdict.headline
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "=>> PBS: job killed: walltime 3620 exceeded limit 3600",
+        "TERM_RUNLIMIT: job killed after reaching LSF run time limit.",
+        "Detected KeyboardInterrupt, attempting graceful shutdown ...",
+    ],
+)
+def test_a_stop_from_outside_is_no_failure(tmp_path, line):
+    assert judge(tmp_path, {"train.log": f"{steps()}{line}\n"}).verdict.outcome == "interrupted"
+
+
+@pytest.mark.parametrize(("own_loss", "outcome"), [("train_loss=0.512", "ok"), ("train_loss=nan", "failed")])
+def test_lightnings_placeholder_loss_gives_way_to_the_scripts_own(tmp_path, own_loss, outcome):
+    bar = f"Epoch 0:  40%|████      | 40/100 [00:10<00:15, 4.00it/s, loss=nan, v_num=3, {own_loss}]\n"
+    assert judge(tmp_path, {"train.log": bar}).verdict.outcome == outcome
+
+
+def test_a_platforms_stamp_on_every_line_leaves_a_traceback_whole(tmp_path):
+    text = each_line("[2025-03-14T09:07:39.100200Z] 0a1b2c3d [rank=2] || ", traceback())
+    diagnosis = judge(tmp_path, {"trial.log": text})
+    assert answer(diagnosis) == ("failed", 2)
+    assert diagnosis.verdict.first_failure.summary == "ValueError: bad batch"
