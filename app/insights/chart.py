@@ -49,6 +49,12 @@ def point_of(dot: np.void) -> Point:
     return Point(None if rank == NO_RANK else rank, *rest)
 
 
+def strokes(dots: Dots) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """Places and values, with a NaN to lift the pen at the end, and wherever the steps count anew."""
+    lifts = np.append(np.flatnonzero(np.diff(dots["x"]) < 0) + 1, len(dots))
+    return np.insert(dots["x"], lifts, np.nan), np.insert(dots["value"], lifts, np.nan)
+
+
 def _dots(series: Series) -> Dots:
     dots = np.empty(len(series.x), _DOT)
     dots["rank"], dots["x"] = NO_RANK if series.rank is None else series.rank, series.x

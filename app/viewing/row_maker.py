@@ -259,7 +259,7 @@ class RowMaker:
             if identity.rank is not None:
                 return self._say(Phrase("rank {rank}", rank=identity.rank))
             if identity.label:
-                return self._say(identity.label)
+                return self._say(Phrase("launcher") if identity.label == "launcher" else identity.label)
         if self._sheet.origin is None or len(self._snapshot.logs) == 1:
             return ""
         return PurePosixPath(self._snapshot.logs[line_id >> INDEX_BITS].name).name

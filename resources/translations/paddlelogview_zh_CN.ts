@@ -1270,6 +1270,10 @@ Your own ssh settings and keys apply.</source>
         <translation>1 帧：{kind}</translation>
     </message>
     <message>
+        <source>launcher</source>
+        <translation>启动器</translation>
+    </message>
+    <message>
         <source>Line numbers are not known until the logs have been read</source>
         <translation>日志读完之前无法确定行号</translation>
     </message>

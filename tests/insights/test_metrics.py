@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from insight_logs import said, step_line, steps, text_of, write_ranks
 from paddlelogview.index.search import Cancelled
-from paddlelogview.insights.chart import chart_of
+from paddlelogview.insights.chart import chart_of, strokes
 from paddlelogview.insights.metrics import MetricReader, NameFinder, read_loss
 from paddlelogview.options import Options
 from paddlelogview.run import Run
@@ -232,3 +232,10 @@ def test_the_summary_names_the_nan_and_needs_no_qt():
     done = subprocess.run(command, capture_output=True, text=True, timeout=120, check=True)
     assert "loss is first NaN at step 14, on rank 1" in done.stdout
     assert "numpy" in done.stderr and "PySide6" not in done.stderr and "pyqtgraph" not in done.stderr
+
+
+def test_no_line_is_drawn_back_to_where_the_steps_count_anew():
+    dots = np.array([(1, 0.9), (2, 0.8), (1, 0.7), (2, 0.6)], [("x", "f8"), ("value", "f8")])
+    x, values = strokes(dots)
+    np.testing.assert_equal(x, [1, 2, np.nan, 1, 2, np.nan])
+    np.testing.assert_equal(values, [0.9, 0.8, np.nan, 0.7, 0.6, np.nan])

@@ -7,7 +7,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QColor
 
-from ...insights.chart import EMPHASES, Chart, Emphasis, point_of
+from ...insights.chart import EMPHASES, Chart, Emphasis, point_of, strokes
 from ...insights.scales import Scale, round_step
 from ...insights.series import Point
 from .. import theme
@@ -71,10 +71,8 @@ class MetricPlot(Plot):
         few = len(chart.dots) <= _MOST_SMOOTH
         for emphasis in EMPHASES:
             lines = chart.lines.get(emphasis, ())
-            x = np.concatenate([[], *(np.append(dots["x"], np.nan) for dots in lines)])
-            y = np.concatenate(
-                [[], *(np.append(self._scale.heights(dots["value"]), np.nan) for dots in lines)]
-            )
+            x, values = np.concatenate([np.empty((2, 0)), *map(strokes, lines)], axis=1)
+            y = self._scale.heights(values)
             colour = QColor(emphasis_colour(emphasis, len(chart.metric.series) == 1))
             colour.setAlpha(150 if emphasis == "other" and len(chart.metric.series) > 1 else 255)
             pen = pg.mkPen(colour, width=2 if few and emphasis != "other" else 1)
