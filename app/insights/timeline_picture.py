@@ -16,10 +16,8 @@ EMPTY, QUIET, LEAST_ACTIVE, MOST_ACTIVE, WARNED, ERRED = 0, 1, 2, 5, 6, 7
 _ROOMY_LANE, _THICKEST_BAR, _PIXELS_A_BIN = 5, 16, 4
 _CLOCK_STEPS = [
     *(step * 1000 for step in (1, 2, 5, 10, 20, 50, 100, 200, 500)),
-    *(
-        step * SECOND
-        for step in (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21600, 43200)
-    ),
+    *(step * unit * SECOND for unit in (1, 60) for step in (1, 2, 3, 5, 10, 15, 30)),
+    *(step * 3600 * SECOND for step in (1, 2, 3, 6, 12)),
     DAY,
 ]
 
