@@ -23,6 +23,7 @@ _GOES_ON = re.compile(
 )
 _NEW_BLOCK = re.compile(
     r'Traceback \(most|terminate called|File "|^\s*what\(\)|Exception in thread|^\s*@ +0x|frame #'
+    r"|During handling of the above|The above exception was the direct"
 )
 _SIGNAL_NAMED = re.compile(
     r"FatalError: (?:`?([A-Za-z ]{1,60})`? is detected by the operating|A serious error \((.{1,60})\))"

@@ -7,11 +7,11 @@ from ..line import Line
 
 NAN_TEXTS = (
     "loss: nan", "loss=nan", "loss = nan", "loss nan", "loss:nan", "loss: inf", "loss=inf", "Loss: nan",
-    "Loss nan", ": nan", "= nan", "'nan'", "[nan]", ": NaN", "=NaN", ": NAN", "-nan",
+    "Loss nan", "ost nan", ": nan", "= nan", "'nan'", "[nan]", ": NaN", "=NaN", ": NAN", "-nan",
 )  # fmt: skip
 _LOSS = re.compile(
     r"(?i:(?<!best[_ ])(?<!min[_ ])loss|(?<![a-z_])cost|损失)"
-    r"(\w{0,20})['\"]?(?: ?[:=] ?| )\s{0,8}['\"\[]{0,2}(?:tensor\()?"
+    r"(\w{0,20})['\"]?(?: is)?(?: ?[:=] ?| )\s{0,8}['\"\[]{0,2}(?:tensor\()?"
     r"(?:([-+]?(?i:nan|inf(?![a-z])))|[-+]?\d+\.\d)"
 )
 _STEPS = (
@@ -42,7 +42,7 @@ class Progress(NamedTuple):
 
 def read_progress(line: Line) -> Progress | None:
     text = line.message[:_HEAD]
-    found = _LOSS.findall(text) if "oss" in text or "cost" in text or "损" in text else []
+    found = _LOSS.findall(text) if "oss" in text or "ost" in text or "损" in text else []
     # The total counts, if the line gives one: a part of it can be NaN by design.
     losses = [nan for suffix, nan in found if not suffix] or [nan for _, nan in found]
     if not losses and not _RATE.search(text):

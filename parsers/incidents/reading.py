@@ -15,7 +15,7 @@ from .enforce import HEADING, join_messages, read_enforce, read_signal_details, 
 from .events import SUMMARY_LIMIT, Event, Fact, read_field
 from .folding import Folder
 from .frames import python_frame
-from .patterns import Pattern, PatternSet, Signature, Statement
+from .patterns import Fields, Pattern, PatternSet, Signature, Statement
 from .progress import NAN_TEXTS, Progress, read_progress
 from .signals import name_signal
 from .threads import DUMP_START, read_dump, read_threads
@@ -98,9 +98,17 @@ class Reader:
             # What a handler raises on top of an interrupt or a lost peer still comes of that.
             if found and found[0].role in ("launcher", "harmless"):
                 found = None
+        elif found is None and not event.summary and event.form == "traceback":
+            found = self._launcher_among_frames(event)
         if found:
             event.signature, event.fields = found
         return event
+
+    def _launcher_among_frames(self, event: Event) -> tuple[Signature, Fields] | None:
+        """A traceback that is cut short has only its frames to say whose it is."""
+        places = [frame.location for stack in event.stacks for frame in stack.frames[-4:]]
+        signs = filter(None, map(self.patterns.classify, places))
+        return next((each for each in signs if each[0].role == "launcher"), None)
 
     def _read_error_file(self, excerpt: Excerpt) -> list[Stream]:
         """torchrun's record of an exception: JSON that holds the traceback and its time."""

@@ -8,14 +8,14 @@ from .cursor import Cursor, is_filler
 from .events import Event
 from .frames import extend
 
-_BOXED = re.compile(r"\s*│ ([^\s│❱]{1,1000}):(\d+) in(?: (\S+))? *│\s*$")
+_BOXED = re.compile(r"[^│]{0,20}│ ([^\s│❱]{1,1000}):(\d+) in(?: (\S+))? *│\s*$")
 _CELL = re.compile(
-    r"(?:Cell In ?\[\d+\], line \d+|Input In \[\d+\], in |(?:<ipython-input-|\S*ipykernel_)\S+ in <)"
+    r"Cell In ?\[\d+\], line \d+|Input In \[\d+\], in |(?:<ipython-input-|\S{0,200}ipykernel_)\S{1,200} in <"
 )
 _LISTED = re.compile(
     r"File (\S{1,1000}:\d+), in ([\w.<>]+)|(\S{1,1000}(?:\.py[cx]?|>)) in ([\w.<>]+)(?:\(|\s*$)"
 )
-_SOURCE = re.compile(r"\s*(?:[│╰]|(?:-*> *)?\d+(?: |$)|\(\.\.\.\)|\[\.\.\. skipping )")
+_SOURCE = re.compile(r"[^│]{0,20}[│╰]|\s*(?:(?:-*> *)?\d+(?: |$)|\(\.\.\.\)|\[\.\.\. skipping )")
 _MOST_STRAYS, _MOST_BREAKS = 4, 12
 
 

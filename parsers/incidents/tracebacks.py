@@ -60,6 +60,8 @@ def read_traceback(cursor: Cursor) -> Event:
     event.summary = event.summary or next(filter(None, reversed(messages)), "")
     event.earlier = "\n".join(message for message in messages if message and message != event.summary)
     _judge_handling(event, start, before, outermost)
+    if event.handling == "unsure" and event.summary and not _ANY_EXCEPTION.match(event.summary):
+        event.summary, event.stacks = "", []  # Frames that a script printed on its way, with no error.
     return event
 
 
@@ -172,7 +174,8 @@ def _read_message(cursor: Cursor, event: Event, first: str) -> None:
             event.lines += cursor.take(fillers)
             first = _read_user_code(cursor, event) or first
     # An exception with no message is printed without a colon.
-    rest = [] if "ChildFailedError" in first[:100] or first.isidentifier() else take_message(cursor, first)
+    bare = first.replace(".", "").isidentifier()
+    rest = [] if bare or "ChildFailedError" in first[:100] else take_message(cursor, first)
     event.lines += rest
     event.summary = join_messages(first, rest)
     fillers, text = cursor.next_text()

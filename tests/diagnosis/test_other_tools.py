@@ -4,7 +4,18 @@
 
 import pytest
 
-from verdict_logs import answer, banner, block, each_line, judge, roles, steps, traceback, workerlogs
+from verdict_logs import (
+    answer,
+    banner,
+    block,
+    each_line,
+    judge,
+    roles,
+    steps,
+    torchrun_failure,
+    traceback,
+    workerlogs,
+)
 
 RICH = block("""
     ╭─────────── Traceback (most recent call last) ───────────╮
@@ -173,3 +184,56 @@ def test_a_platforms_stamp_on_every_line_leaves_a_traceback_whole(tmp_path):
     diagnosis = judge(tmp_path, {"trial.log": text})
     assert answer(diagnosis) == ("failed", 2)
     assert diagnosis.verdict.first_failure.summary == "ValueError: bad batch"
+
+
+@pytest.mark.parametrize("first", ["_queue.Empty", "KeyError:"])
+def test_an_exception_with_no_message_does_not_end_its_chain(tmp_path, first):
+    link = "\nDuring handling of the above exception, another exception occurred:\n\n"
+    diagnosis = judge(tmp_path, {"train.log": traceback(first) + link + traceback()})
+    assert [each.summary for each in diagnosis.incidents] == ["ValueError: bad batch"]
+
+
+def test_a_launchers_traceback_that_is_cut_short_is_no_workers_error(tmp_path):
+    text = steps() + torchrun_failure(1, -9, 4103).partition("torch.distributed.elastic")[0]
+    diagnosis = judge(tmp_path, {"train.log": text})
+    assert answer(diagnosis) == ("failed", 1)
+    assert [each.role for each in diagnosis.incidents if each.role == "cause"] == []
+
+
+@pytest.mark.parametrize(
+    "retry",
+    [
+        "Socket connect worker 10.0.0.2:6070 failed, try again after 3 seconds.",
+        "connect addr=10.0.0.2:6070 failed 4 times with reason: Connection refused retry after 2 seconds",
+    ],
+)
+def test_a_log_that_ends_in_retries_for_a_peer_is_hung(tmp_path, retry):
+    text = "".join(
+        f"W0314 09:00:{second}.120000  4102 nccl_context.cc:142] {retry}\n" for second in range(10, 50, 5)
+    )
+    assert judge(tmp_path, workerlogs(text)).verdict.outcome == "hung"
+
+
+@pytest.mark.parametrize("form", ["epoch: 0, batch: {}, loss is: [{}]", "Pass 0, Batch {}, Cost {}, Acc 0.5"])
+def test_a_nan_is_read_in_the_forms_of_paddles_tutorials(tmp_path, form):
+    text = f"{form.format(100, 1.25)}\n{form.format(200, 'nan')}\n"
+    failure = judge(tmp_path, {"train.log": text}).verdict.first_failure
+    assert (failure.kind, failure.step) == ("nan", 200)
+
+
+def test_a_kernels_check_for_nan_is_a_nan_failure(tmp_path):
+    line = "Error: ../check.h:94 Assertion `false` failed. There are NAN or INF (num_nan=1) in [op=divide].\n"
+    assert judge(tmp_path, {"train.log": line}).verdict.first_failure.kind == "nan"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        traceback("AttributeError: _ARRAY_API not found"),
+        '  File "/app/train.py", line 30, in <module>\n    traceback.print_stack()\nloading the data\n',
+        "Exception in thread Thread-3:\nTraceback (most recent call last):\n"
+        '  File "/env/tensorboardX/event_file_writer.py", line 202, in run\n    queue.get()\nEOFError\n',
+    ],
+)
+def test_frames_that_end_no_job_are_no_failure(tmp_path, text):
+    assert answer(judge(tmp_path, {"train.log": steps() + text})) == ("ok", None)
