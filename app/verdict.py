@@ -40,6 +40,7 @@ class RankState:
     role: Role
     pids: tuple[int, ...] = ()
     host: str | None = None
+    label: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -184,6 +184,8 @@ def _confidence(case: Case, first: Process, lead: Sighting, causes: int, tied: l
         return "medium" if len({_likeness(each.lead) for each in tied if each.lead}) == 1 else "low"
     if meaning(lead.event) != "cause" or lead.event.handling == "unsure":
         return "medium" if meaning(lead.event) == "symptom" else "low"
+    if lead.event.signature and lead.event.signature.id == "collectives-differ":
+        return "medium"  # The rank that notices need not be the one that strayed.
     named = first.rank is not None and "rank" not in first.inferred
     others = [each for each in case.processes if each is not first]
     borne_out = bool(case.bad_exits) or any(each.role in ("victim", "stopped") for each in others)

@@ -119,7 +119,11 @@ def _finding(case: Case, suspect: Process | None, exit_: Exit) -> Finding:
         headline=_ended_quietly(who, exit_),
         confidence="medium",
         kind=kind,
-        summary="\n".join(filter(None, [last_words, how, _shorten_report(exit_.report)])),
+        summary="\n".join(
+            filter(
+                None, [last_words, how if exit_.code or exit_.signal else "", _shorten_report(exit_.report)]
+            )
+        ),
         suspect=suspect,
         where=where,
         evidence=[where],

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from ..parsers.formats import Level
 from ..parsers.stacks import Stack
 from ..phrases import Phrase
 from ..verdict import Evidence
@@ -81,7 +82,7 @@ def odd_stack_out(case: Case) -> Finding | None:
                 Phrase("Hung waiting for data, not crashed: in {place}", place=place),
                 "data",
             )
-    else:
+    elif len(mains) == 1 or not outside:
         finding.headline = Phrase(
             "All {count} dumped processes wait in {place}", count=len(dumps), place=place
         )
@@ -104,6 +105,26 @@ def _last_dump(process: Process) -> Sighting | None:
 
 def _key(stack: Stack) -> tuple[str, ...]:
     return tuple(frame.symbol for frame in stack.shown[:6])
+
+
+def told_of_a_timeout(case: Case) -> Finding | None:
+    """NCCL's watchdog tells every rank of a timeout, so this shows one even if the victim's log is absent."""
+    for report in case.reports("lag"):
+        line = report.fact.line
+        went_on = any(step.line.number > line.number for step in report.track.progress[-1:])
+        if line.prefix.level >= Level.ERROR and not (went_on or case.reports("done")):
+            headline = Phrase("A collective timed out, but the rank that waited is not in these logs")
+            evidence = report.evidence(headline)
+            return Finding(
+                outcome="hung",
+                headline=headline,
+                confidence="low",
+                kind="hang",
+                summary=report.message,
+                where=evidence,
+                evidence=[evidence],
+            )
+    return None
 
 
 def waiting_for_peers(case: Case) -> Finding | None:

@@ -134,7 +134,12 @@ class Directory:
             if node in self.guessed_nodes:
                 process.inferred.add("rank")
         else:
-            process = self.by_label(node, Phrase("{node}, local rank {rank}", node=node, rank=local_rank))
+            label = (
+                Phrase("{node}, local rank {rank}", node=node, rank=local_rank)
+                if node
+                else Phrase("Local rank {rank}", rank=local_rank)
+            )
+            process = self.by_label(node, label)
         process.local_rank = local_rank
         return process
 

@@ -166,7 +166,9 @@ def _weigh_caught(sighting: Sighting, process: Process, troubled: bool) -> Weigh
     wrapped = event.handling == "logged" and not troubled
     if after > (_LINES_OF_SUMMING_UP if wrapped else _LINES_OF_CLEAN_UP) and telling:
         return "outlived"
-    if after and not troubled and (_is_weak(event) or (event.handling == "unsure" and not event.stacks)):
+    # An exception on a log's first line has only lost its traceback to the cut.
+    bare = event.handling == "unsure" and not event.stacks and (event.first > 1 or bool(track.progress))
+    if after and not troubled and (_is_weak(event) or bare):
         return "outlived"
     died = process.exit is not None and process.exit.code != 0 and process.exit.signal is None
     last_word = level >= Level.ERROR or died or (telling and not after)

@@ -6,7 +6,7 @@ from ..phrases import Phrase
 from .case import Case, Finding
 from .causes import doubtful_error, sure_error
 from .deaths import add_faults, machine_fault, reported_death, unexplained_exit
-from .hangs import odd_stack_out, stalled_while_watched, waiting_for_peers
+from .hangs import odd_stack_out, stalled_while_watched, told_of_a_timeout, waiting_for_peers
 from .interruptions import interrupted_from_outside, only_stopped
 from .nans import loss_turned_nan
 from .silence import only_victims, stopped_around_a_silent_rank
@@ -53,6 +53,7 @@ RULES: tuple[Callable[[Case], Finding | None], ...] = (
     only_stopped,
     only_victims,
     unexplained_exit,
+    told_of_a_timeout,
     waiting_for_peers,
     stalled_while_watched,
 )

@@ -172,6 +172,8 @@ def _name_suspects(case: Case, finding: Finding, suspects: list[Process], error:
         else:
             finding.headline = Phrase("{who} went silent first, and printed no error", who=suspect.name)
         suspect.role = "silent" if suspect.role != "victim" else "cause"
+        if finding.sighting not in suspect.sightings:
+            finding.remark = Phrase("The error shown is another process's reaction.")
         finding.where = _last_line(suspect)
         finding.evidence[:0] = filter(None, [finding.where])
     elif missing and not suspects:

@@ -63,9 +63,8 @@ def _listed(case: Case) -> list[Process]:
 
 
 def _state(process: Process) -> RankState:
-    return RankState(
-        rank=process.rank, role=process.role, pids=(process.pid,) if process.pid else (), host=process.host
-    )
+    pids = (process.pid,) if process.pid else ()
+    return RankState(rank=process.rank, role=process.role, pids=pids, host=process.host, label=process.label)
 
 
 def _summarise(group: StackGroup) -> StackSummary:
@@ -159,8 +158,11 @@ def _add_others(case: Case, finding: Finding, evidence: list[Evidence], sentence
     victims = [each for each in case.with_role("victim") if each is not finding.suspect]
     stopped = [each for each in case.with_role("stopped") if each is not finding.suspect]
     if victims:
+        who = describe_all(victims)
         sentences.append(
-            Phrase("{who} only lost a peer, or timed out waiting for one.", who=describe_all(victims))
+            Phrase("{who} only got the NaN from it, or lost a peer.", who=who)
+            if finding.kind == "nan" and any(each in first_nans(case) for each in victims[:1])
+            else Phrase("{who} only lost a peer, or timed out waiting for one.", who=who)
         )
         speaker = next((each for each in victims if each.lead and each.lead == finding.sighting), victims[0])
         if speaker.lead:

@@ -28,7 +28,10 @@ _OPERATOR = re.compile(r"\[operator <? ?([\w.]+) ?>? error\]")
 
 def shorten(text: str, width: int = _LONGEST_GIST) -> str:
     text = " ".join(text[: 4 * width].split())
-    return text if len(text) <= width else text[: width - 1].rstrip() + "…"
+    if len(text) <= width:
+        return text
+    words = text[:width].rpartition(" ")[0]
+    return (words if len(words) > width * 2 // 3 else text[: width - 1]).rstrip(" ,.:;") + "…"
 
 
 def _error_line(event: Event) -> str:
