@@ -19,10 +19,18 @@ from .tailing import TICK_SECONDS, Tail
 
 _PREVIEW_ABOVE_BYTES = 32 << 20
 _PREVIEW_BYTES, _FEWEST_PREVIEW_BYTES = 1 << 20, 4096
+_PREVIEW_FILES = 64
+"""Judging costs by the file, so the ends of thousands of local ones would come no sooner than the whole."""
 _PREVIEW_HEAD_START_SECONDS = 0.3
 """For the window to draw the preview before indexing takes every core."""
 _PROGRESS_SECONDS = 0.25
 _LISTING_SECONDS = 1.0
+
+
+def _sample(files: tuple[LogFile, ...]) -> tuple[LogFile, ...]:
+    if sum(not file.side_file for file in files) <= 2 * _PREVIEW_FILES:
+        return files
+    return tuple(file for file in files if not file.side_file)[:_PREVIEW_FILES]
 
 
 class Run:
@@ -125,7 +133,7 @@ class Run:
         while not stop.is_set() and (listing.fetching or indexer.bytes_waiting):
             is_first = shown is None
             if preview and (shown or listing.fetching or indexer.bytes_waiting > _PREVIEW_ABOVE_BYTES):
-                ends = listing.previews or (() if listing.fetching else previewed or listing.files)
+                ends = listing.previews or (() if listing.fetching else previewed or _sample(listing.files))
                 if shown is None or ends != previewed:
                     shown, previewed = self._preview(ends, listing), ends
                 indexed = indexer.bytes_read / max(1, indexer.bytes_read + indexer.bytes_waiting)

@@ -54,7 +54,7 @@ class Navigator:
 
     def place_in(self, snapshot: Snapshot) -> dict[str, Any] | None:
         """It holds only for this verdict: with another, the run opens on its failure again."""
-        if not self._log.moved_by_user:
+        if not (self._log.moved_by_user or self._log.filter_bar.chips.filters):
             return None
         ranks = [rank for rank in self._log.base_query.ranks or () if rank is not None]
         return {"headline": str(snapshot.verdict.headline), "ranks": ranks, "log": self._log.save_position()}

@@ -52,6 +52,7 @@ class _Builder:
         states = snapshot.verdict.ranks
         self._by_rank = {state.rank: state for state in states if state.rank is not None}
         self._by_pid = {pid: state for state in states if state.rank is None for pid in state.pids}
+        self._by_label = {state.label: state for state in states if state.rank is None}
 
     def roster(self) -> Roster:
         members = [member for member in self._snapshot.members if member.line_count]
@@ -105,7 +106,7 @@ class _Builder:
         for label, group in sorted(by_label.items(), key=lambda item: str(item[0])):
             labelled = replace(query, labels=frozenset({label}))
             name = Phrase("Launcher") if label == "launcher" else label or ""
-            state = self._by_pid.get(group[0].identity.pid or -1)
+            state = self._by_label.get(label) or self._by_pid.get(group[0].identity.pid or -1)
             yield self._entry(name, labelled, group, state, children=self._below(labelled, group))
         if rest := [member for member in unlabelled if member.identity.pid is None]:
             query = replace(query, pids=frozenset({None}))

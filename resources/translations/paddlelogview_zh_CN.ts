@@ -1222,6 +1222,22 @@ Your own ssh settings and keys apply.</source>
         <translation>{who} 只是受到牵连，并非起因：{error}</translation>
     </message>
     <message>
+        <source>A collective timed out, but the rank that waited is not in these logs</source>
+        <translation>集合通信超时，但等待的 rank 不在这些日志中</translation>
+    </message>
+    <message>
+        <source>Local rank {rank}</source>
+        <translation>本地 rank {rank}</translation>
+    </message>
+    <message>
+        <source>The error shown is another process&apos;s reaction.</source>
+        <translation>所示错误是另一个进程的连带反应。</translation>
+    </message>
+    <message>
+        <source>{who} only got the NaN from it, or lost a peer.</source>
+        <translation>{who} 只是被它传入了 NaN，或与对端失联。</translation>
+    </message>
+    <message>
         <source>{error} in operator {name}</source>
         <translation>算子 {name} 出现 {error}</translation>
     </message>

@@ -240,3 +240,13 @@ def test_big_run_shows_its_ends_first(tmp_path, monkeypatch):
     assert preview.preview and preview.progress < 1 and preview.verdict.confidence != "high"
     assert shown == (steps + failure).encode().splitlines()[-len(shown) :]
     assert (len(whole.logs[0]), whole.progress, whole.epoch != preview.epoch) == (100_003, 1, True)
+
+
+def test_a_run_of_many_files_is_previewed_from_some_and_judged_from_all(tmp_path, monkeypatch):
+    monkeypatch.setattr("paddlelogview.run._PREVIEW_ABOVE_BYTES", 0)
+    failure = 'Traceback (most recent call last):\n  File "t.py", line 1, in f\nValueError: bad\n'
+    write_logs(tmp_path, {f"workerlog.{rank}": "step\n" + failure * (rank == 199) for rank in range(200)})
+    with Follower(tmp_path) as follower:
+        preview = follower.until(lambda _: True)
+        whole = follower.until(lambda snapshot: not snapshot.preview)
+    assert (len(preview.logs), len(whole.logs), whole.verdict.first_failure.rank) == (64, 200, 199)

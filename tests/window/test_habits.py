@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
 )
 
 from paddlelogview.settings import load_settings, settings_path
+from paddlelogview.viewing.filters import Filter
 from paddlelogview.views import theme
 from paddlelogview.views.dialogs.keys import KeysDialog, actions_in, list_keys
 from support import append, write_logs
@@ -188,3 +189,13 @@ def test_a_second_window_is_its_own(start):
     assert other.session is None
     other.close()
     assert app.view.isVisible()
+
+
+def test_filters_survive_a_reload(start):
+    app = start(DEMO)
+    app.wait_until_read()
+    app.view.log.filter_bar.chips.set_filters([Filter("level", "warning")])
+    before = app.view
+    app.press("F5")
+    app.until(lambda: app.window.run_view not in (None, before) and app.view.log.filter_bar.chips.filters)
+    assert list(app.view.log.filter_bar.chips.filters) == [Filter("level", "warning")]
