@@ -60,7 +60,7 @@ def read_traceback(cursor: Cursor) -> Event:
     event.summary = event.summary or next(filter(None, reversed(messages)), "")
     event.earlier = "\n".join(message for message in messages if message and message != event.summary)
     _judge_handling(event, start, before, outermost)
-    if event.handling == "unsure" and event.summary and not _ANY_EXCEPTION.match(event.summary):
+    if event.handling == "unsure" and any("print_stack(" in line.message for line in event.lines[-3:]):
         event.summary, event.stacks = "", []  # Frames that a script printed on its way, with no error.
     return event
 

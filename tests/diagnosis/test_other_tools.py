@@ -237,3 +237,8 @@ def test_a_kernels_check_for_nan_is_a_nan_failure(tmp_path):
 )
 def test_frames_that_end_no_job_are_no_failure(tmp_path, text):
     assert answer(judge(tmp_path, {"train.log": steps() + text})) == ("ok", None)
+
+
+def test_frames_and_a_message_with_no_type_are_an_error(tmp_path):
+    text = steps() + traceback("the batch is empty").partition("\n")[2]
+    assert judge(tmp_path, {"train.log": text}).verdict.first_failure.summary == "the batch is empty"
