@@ -57,7 +57,9 @@ def _selected_frames(incident: Incident, selected: Selected) -> list[Frame]:
         if chosen:
             # Selecting a whole stack takes its folds along.
             shown = set(stack.shown)
-            return ([frame for frame in chosen if frame in shown] or chosen)[:_MOST_SELECTED_FRAMES]
+            telling = [frame for frame in chosen if frame in shown]
+            # One folded frame is in nearly every stack, so a note on it would explain every failure.
+            return (telling or (chosen if len(chosen) > 1 else []))[:_MOST_SELECTED_FRAMES]
     return []
 
 
@@ -86,7 +88,9 @@ def _starting_point(diagnosis: Diagnosis, selected: Selected) -> tuple[Incident 
         return None, (), line
     if chosen := _selected_frames(incident, selected):
         return incident, chosen, ""
-    said = line if line and len(selected) == 1 else printed_summary(incident)
+    frame_lines = {number for stack in incident.stacks for frame in stack.frames for number in frame.lines}
+    on_a_frame = any(number in frame_lines for _, number in selected)
+    said = line if line and len(selected) == 1 and not on_a_frame else printed_summary(incident)
     frames = () if message_pieces(said) else telling_frames(incident)
     return incident, frames, "" if frames else said
 

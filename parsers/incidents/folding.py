@@ -14,6 +14,7 @@ from .symbols import UNKNOWN
 
 _LONGEST_CYCLE = 8
 REPEATED = "repeated"
+_COMPILED_CODE = re.compile(r"\.(?:so[.\d]*|dylib|dll|pyd|(?:c|cc|cpp|cu|h|hpp):\d+)$")
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,8 @@ class FrameClass:
         return {language: re.compile(source, re.VERBOSE) for language, source in sources.items() if source}
 
     def holds(self, frame: Frame, language: Language) -> bool:
+        if language == "python" and _COMPILED_CODE.search(frame.location):
+            language = "native"  # `py-spy dump --native` mixes the two.
         pattern = self.compiled.get(language)
         path = frame.location.replace("\\", "/")
         return bool(

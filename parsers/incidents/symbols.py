@@ -38,6 +38,8 @@ def clean_symbol(printed: str) -> str:
     name = printed.strip()
     if name in ("", "??", UNKNOWN, "<unknown function>", "unknown function") or name.startswith("?? "):
         return UNKNOWN
+    if re.fullmatch(r"0x[0-9a-f]+", name):
+        return UNKNOWN
     if name.startswith("<signal handler"):
         return "<signal handler called>"
     if mangled := re.match(r"(?:_Z|ZN|ZZN)[\w.$]+", name):

@@ -64,3 +64,19 @@ def test_a_process_with_no_rank_is_listed_by_its_label(tmp_path):
 def test_a_long_error_is_cut_between_words_where_it_has_any():
     assert shorten("Loss is nan, stopping training", 24) == "Loss is nan, stopping…"
     assert shorten("损失" * 20, 5) == "损失损失…"
+
+
+def test_native_frames_among_pythons_show_who_is_in_a_collective(tmp_path):
+    stacks = (
+        "0x7f7b00444f16 (libc.so.6)\n    gloo::transport::tcp::UnboundBuffer::waitRecv (libphi.so)",
+        "open64 (libc.so.6)\n    read_index (data.py:48)",
+        "gloo::transport::tcp::UnboundBuffer::waitSend (libphi.so)",
+    )
+    dumps = {
+        f"rank{rank}.txt": f"Process 41{rank}: python t.py\nPython v3.11.2\n\n"
+        f'Thread 41{rank} (idle): "MainThread"\n    {frames}\n    <module> (t.py:9)\n'
+        for rank, frames in enumerate(stacks)
+    }
+    diagnosis = judge(tmp_path, dumps)
+    assert answer(diagnosis) == ("hung", 1)
+    assert not any(frame.startswith("0x") for each in diagnosis.verdict.stacks for frame in each.frames_shown)
