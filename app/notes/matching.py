@@ -11,7 +11,7 @@ from ..phrases import Phrase
 from ..verdict import NoteRole
 from .model import Reason, Rule
 from .output import Output, Printed
-from .patterns import TextIndex, find_frames, frame_names
+from .patterns import TextIndex, find_frames, frame_fits, frame_names
 from .scenes import Bearing, Scene, Stage
 from .versions import PRODUCTS, Version, find_versions, in_range
 
@@ -134,6 +134,9 @@ class Matcher:
         if (rule.at_end and not scene.at_end) or (rule.signal and not self._signal(rule, scene)):
             return None
         if rule.unless and self._said(rule.unless, scene):
+            return None
+        frames = (frame for stack in scene.stacks for frame in stack.frames)
+        if rule.unless_frames and any(frame_fits(" | ".join(rule.unless_frames), each) for each in frames):
             return None
         if rule.sent_by_rank is not None and self._sent_by_rank(scene) != rule.sent_by_rank:
             return None

@@ -22,6 +22,7 @@ class Rule(NamedTuple):
     unless: tuple[str, ...] = ()
     signal: tuple[str, ...] = ()
     context: tuple[str, ...] = ()
+    unless_frames: tuple[str, ...] = ()
     missing: tuple[str, ...] = ()
     versions: tuple[tuple[str, str], ...] = ()
     outcome: tuple[str, ...] = ()

@@ -124,7 +124,7 @@ def _read_rule(table: _Table, checked: bool) -> Rule:
                     table.fail(key, Phrase("`{pattern}` is too short to tell failures apart", pattern=source))
         elif key in _FLAG_KEYS:
             fields[key] = table.flag(key)
-        elif key == "frames":
+        elif key in ("frames", "unless_frames"):
             fields[key] = table.frames(key) if checked else table.texts(key)
         elif key == "signal":
             fields[key] = tuple("SIG" + name.upper().removeprefix("SIG") for name in table.texts(key))
