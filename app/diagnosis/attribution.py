@@ -12,7 +12,7 @@ from ..parsers.incidents.progress import speaker_of
 from ..parsers.incidents.signals import name_signal, signal_of_exit_code
 from ..ranges import parse_ranges
 from .identities import Census
-from .nameless import give_nameless_errors_to_the_blamed
+from .nameless import give_nameless_errors_to_the_blamed, join_reports_of_a_device_error
 from .processes import Exit, Process, Report, Sighting, Step
 from .tracks import Track, glog_id
 
@@ -51,6 +51,7 @@ class _Attributor:
         for track in sorted(self._census.tracks, key=authority):
             self._attribute_steps(track)
             self._attribute_events(track)
+        join_reports_of_a_device_error(self._directory)
         give_nameless_errors_to_the_blamed(self._directory, self._result.exits)
         return self._result
 

@@ -197,6 +197,8 @@ def _fault_finding(report: Report, suspect: Process | None) -> Finding:
     error = shorten(re.sub(r"^.{0,200}?(?:kernel|error): |^\[[\d. ]+\] ", "", report.message), TITLE_WIDTH)
     if report.fact.statement.kind == "oom":
         headline = _killed_for_memory(suspect.name if suspect else Phrase("A process"))
+    elif suspect is None and report.fact.statement.trouble == "code":
+        headline = Phrase("{who} failed: {error}", who=Phrase("A process"), error=error)
     elif suspect is None:
         headline = Phrase("The machine failed: {error}", error=error)
     else:

@@ -1,5 +1,6 @@
-"""A process that the launcher saw fail, and that printed nothing by name, printed one of the rest."""
+"""Errors that name no process, and the named processes that must have printed them."""
 
+import re
 from collections import defaultdict
 
 from ..parsers.incidents.events import Event
@@ -7,9 +8,11 @@ from ..parsers.incidents.signals import STOPPING
 from .processes import Directory, Exit, Process
 
 _MOST_COMPARED = 256
+_DEVICE_ERROR = re.compile(r"CUDA error: ([a-z][\w -]{1,80})")
 
 
 def give_nameless_errors_to_the_blamed(directory: Directory, exits: list[Exit]) -> None:
+    """A process that the launcher saw fail, and that printed nothing by name, printed one of the rest."""
     nameless: defaultdict[str, list[Process]] = defaultdict(list)
     for process in directory.processes:
         unnamed = process.rank is None and process.label is None and not process.tracks and not process.exit
@@ -36,6 +39,31 @@ def give_nameless_errors_to_the_blamed(directory: Directory, exits: list[Exit]) 
                 directory.set_pid(blamed, chosen.pid)
             nameless[blamed.node].remove(chosen)
             directory.remove(chosen)
+
+
+def join_reports_of_a_device_error(directory: Directory) -> None:
+    """A kernel's assertion has no rank's tag, and is the error of the one rank that goes on to report it."""
+    reporters: defaultdict[tuple[str, str], list[Process]] = defaultdict(list)
+    for process in directory.processes:
+        for error in {_device_error(each.event) for each in process.sightings} - {""}:
+            reporters[process.node, error].append(process)
+    for (_, error), processes in reporters.items():
+        named = [each for each in processes if not each.anonymous]
+        for process in processes if len(named) == 1 else ():
+            alike = all(_device_error(each.event) == error for each in process.sightings)
+            if process.anonymous and alike and not process.tracks:
+                # A traceback with no tag may yet be another rank's.
+                if any(each.event.form != "line" for each in process.sightings):
+                    named[0].inferred.add("rank")
+                named[0].sightings += process.sightings
+                directory.remove(process)
+
+
+def _device_error(event: Event) -> str:
+    if event.signature is not None and event.signature.id == "kernel-assertion":
+        return "device-side assert triggered"
+    found = _DEVICE_ERROR.search(event.summary)
+    return found[1].strip() if found else ""
 
 
 def _could_end(event: Event) -> bool:

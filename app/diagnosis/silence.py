@@ -159,10 +159,12 @@ def _named_as_lagging(case: Case, leads: list[Sighting]) -> tuple[list[Process],
 
 def _name_suspects(case: Case, finding: Finding, suspects: list[Process], error: str, shown: bool) -> None:
     missing = case.missing_ranks if case.has_file_for_each_rank else []
+    # In a shared stream, a rank that wrote nothing at all is as silent as one that stopped writing.
+    unheard = set(case.missing_ranks) - set(ranks_of(suspects))
     if case.incomplete:
         # A rank's silence means nothing while its error may lie in the part that is unread.
         finding.headline = Phrase("No cause in the part read so far: {error}", error=error)
-    elif len(suspects) == 1 and (shown or not missing):
+    elif len(suspects) == 1 and (shown or not (missing or unheard)):
         suspect = finding.suspect = suspects[0]
         finding.confidence = "medium"
         if finding.kind == "hang":

@@ -2,6 +2,7 @@
 
 import bisect
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -18,6 +19,8 @@ from .times import ZONE_STEP, Interval, seconds_of
 NODE_LAUNCHERS = ("paddle", "torchrun", "deepspeed", "spawn")
 """These start the workers of one node, and number them from 0."""
 LARGEST_PID = 2**22
+_NCCL_UNWINDS = re.compile(r"NCCL INFO \S+:\d+ -> \d")
+"""NCCL prints one for each call that an error passes through, so they are no sign of life."""
 
 
 @dataclass(kw_only=True, eq=False)
@@ -95,9 +98,10 @@ class Track:
         numbers, totals = [], [0]
         for line in self.lines:
             numbers.append(line.number)
-            totals.append(
-                totals[-1] + line.skipped_before + (id(line) not in told and bool(line.message.strip()))
+            ordinary = (
+                id(line) not in told and line.message.strip() and not _NCCL_UNWINDS.search(line.message)
             )
+            totals.append(totals[-1] + line.skipped_before + bool(ordinary))
         return numbers, totals
 
     def ordinary_lines_after(self, number: int) -> int:

@@ -23,6 +23,15 @@ _MODULE = re.compile(r"^(?:[a-z_]\w{0,60}\.){1,12}(?=[A-Z]\w*:)")
 _THROWN = re.compile(r"instance of '([^']{1,200})'\s+what\(\):\s*(.*)")
 _SOURCE = re.compile(r"\[(?:enforce fail at )?[^\]\s]{1,300}:\d+\] ")
 _PLACE = re.compile(r" (?:\(at |at [\[(])\S{1,400}:\d+[\])]")
+_PREAMBLE = re.compile(
+    r"^.{0,600}?thread: \[[\d,]+\] (?=Assertion )"
+    r"|^Error: \S+:\d+ (?=Assertion )"
+    r"|^.{0,200}?(?=NCCL WARN )"
+    r"|^\[PG [^\]]{1,120}\] "
+    r"|^Check failed: .{1,200}? \(\S+ vs\. \S+\) +(?=\w+ \w)"
+    r"|(?<=NCCL error) in: \S+:\d+(?=,)"
+)
+"""Where an error arose, which would fill a headline before it says what the error is."""
 _OPERATOR = re.compile(r"\[operator <? ?([\w.]+) ?>? error\]")
 
 
@@ -31,7 +40,7 @@ def shorten(text: str, width: int = _LONGEST_GIST) -> str:
     if len(text) <= width:
         return text
     words = text[:width].rpartition(" ")[0]
-    return (words if len(words) > width * 2 // 3 else text[: width - 1]).rstrip(" ,.:;") + "…"
+    return (words if len(words) > width * 2 // 3 else text[: width - 1]).rstrip(" ,.:;(") + "…"
 
 
 def _error_line(event: Event) -> str:
@@ -60,9 +69,13 @@ def title(event: Event) -> str:
     operator, name = _OPERATOR.search(event.summary), text.partition(":")[0]
     # Any operator may be the first to miss a library or a device.
     incidental = event.signature is not None and event.signature.trouble in ("environment", "memory")
-    if operator and name.isidentifier() and operator[1] != "pd_kernel.phi_kernel" and not incidental:
+    # `External` is any library's error, and only the message says whose.
+    named = name.isidentifier() and not name.startswith("External")
+    if operator and named and operator[1] != "pd_kernel.phi_kernel" and not incidental:
         return Phrase("{error} in operator {name}", error=name, name=operator[1])
     text = _VAGUE_TYPE.sub("", text)
+    if len(text) > TITLE_WIDTH:
+        text = _PREAMBLE.sub("", text, count=1)
     return shorten(_FOLDERS.sub("", text) if len(text) > TITLE_WIDTH else text, TITLE_WIDTH)
 
 

@@ -16,7 +16,7 @@ HEADING = re.compile(
 _LOCATION = re.compile(r"(?:\(at |at [\[(])\S{1,400}:\d+[\])]")
 _TYPED = re.compile(r"\s*(?:[\w.]+: )?\([A-Z]\w+\) |\s*(?:[A-Z]\w+)?Error: ")
 _GOES_ON = re.compile(
-    r"\s*\[(?:Hint|operator|TimeInfo|SignalInfo)|nccl\w+Error|Last error|CUDA kernel errors"
+    r"\s*\[(?:Hint|operator|TimeInfo|SignalInfo)|nccl(?:\w+Error|Invalid)|Last error|CUDA kernel errors"
     r"|For debugging consider"
     r"|Compile with|Error\(s\) in|Parameter indices"
     r"|\[ERROR\] [\d:-]+ \(PID:|\[Error\]: |E[A-Z\d]\d{4}(?:\[PID: \d+\])?: "  # Ascend's explanations.

@@ -16,6 +16,7 @@ _WORDS = {
     "SIGHUP": ("Hangup", "挂起", "挂断", "掛斷"),
     "SIGINT": ("Interrupt",),
 }  # fmt: skip
+_ZSH_WORDS = {"abort": "SIGABRT", "illegal hardware instruction": "SIGILL"}
 SIGNAL_WORDS = tuple(word for words in _WORDS.values() for word in words)
 STOPPING = frozenset({"SIGTERM", "SIGINT", "SIGHUP", "SIGQUIT"})
 """Sent to a process, as opposed to raised by its own fault."""
@@ -30,6 +31,8 @@ def name_signal(text: str | None) -> str | None:
     if text.startswith("SIG"):
         return text
     lowered = text.lower()
+    if lowered in _ZSH_WORDS:
+        return _ZSH_WORDS[lowered]
     return next((name for name, words in _WORDS.items() for word in words if word.lower() in lowered), None)
 
 

@@ -25,6 +25,8 @@ _CHAIN = ("During handling of the above exception", "The above exception was the
 _WRAPS = re.compile(
     r"with message:|Caught \w+ in |following error:|RemoteTraceback|RayTaskError|sub-exception"
 )
+_HOLDS_TRACEBACK = re.compile(r"[\w.]+:(?: Traceback \(most recent call last\):)?$")
+"""Older PyTorch raises a worker's error anew, with the worker's traceback as the whole message."""
 _SPAWNED = re.compile(r"Process (\d{1,6}) terminated with the following error")
 _SURVIVED = re.compile(r"Exception in thread |Process [\w:-]+:\s*$")
 _TORN = re.compile(r'^[\s~]*\^|File "[^"]+", line \d')
@@ -43,7 +45,7 @@ def read_traceback(cursor: Cursor) -> Event:
     outermost = None
     for link in range(_MOST_LINKS):
         frames = _read_link(cursor, event)
-        if frames and (link == 0 or not _WRAPS.search(messages[-1])):
+        if frames and (link == 0 or not _wraps(messages[-1])):
             outermost = frames[0]
         messages.append(event.summary)
         if spawned := _SPAWNED.search(event.summary):
@@ -52,17 +54,27 @@ def read_traceback(cursor: Cursor) -> Event:
         if text.startswith(_CHAIN):
             event.lines += cursor.take(fillers + 1)
             fillers, text = cursor.next_text()
+        elif _HOLDS_TRACEBACK.match(event.summary):
+            if fillers:
+                break
+            if event.summary.endswith("last):") and text.startswith('File "'):
+                continue
         elif not _WRAPS.search(event.summary):
             break
         if not HEADER.match(text):
             break
         event.lines += cursor.take(fillers)
     event.summary = event.summary or next(filter(None, reversed(messages)), "")
-    event.earlier = "\n".join(message for message in messages if message and message != event.summary)
+    others = (each for each in messages if each != event.summary and not _HOLDS_TRACEBACK.match(each))
+    event.earlier = "\n".join(filter(None, others))
     _judge_handling(event, start, before, outermost)
     if event.handling == "unsure" and any("print_stack(" in line.message for line in event.lines[-3:]):
         event.summary, event.stacks = "", []  # Frames that a script printed on its way, with no error.
     return event
+
+
+def _wraps(message: str) -> bool:
+    return bool(_WRAPS.search(message) or _HOLDS_TRACEBACK.match(message))
 
 
 def _unescape(message: str) -> str:
