@@ -12,13 +12,26 @@ from .wording import describe_all, gist, title
 
 _VARYING = re.compile(r"0x[0-9a-f]+|\d+")
 _MOST_EVIDENCE = 4
+_ASSERTED = "device-side assert triggered"
 
 
 def sure_error(case: Case) -> Finding | None:
     """Causes come before victims, whatever the clocks say."""
     causes = [each for each in case.with_role("cause") if each.lead and not each.doubtful]
     explained = [each for each in causes if each.lead and meaning(each.lead.event) != "symptom"]
-    return blame(case, explained or causes) if causes else None
+    return blame(case, _without_loose_assertions(explained) or causes) if causes else None
+
+
+def _without_loose_assertions(causes: list[Process]) -> list[Process]:
+    """A kernel's assertion names no rank, and is no rival to the ranks that report it."""
+    events = {each: each.lead.event for each in causes if each.lead}
+    if not any(_ASSERTED in event.summary for each, event in events.items() if not each.anonymous):
+        return causes
+    return [
+        each
+        for each, event in events.items()
+        if not (each.anonymous and event.signature and event.signature.id == "kernel-assertion")
+    ]
 
 
 def doubtful_error(case: Case) -> Finding | None:

@@ -99,7 +99,7 @@ class Track:
         for line in self.lines:
             numbers.append(line.number)
             ordinary = (
-                id(line) not in told and line.message.strip() and not _NCCL_UNWINDS.search(line.message)
+                id(line) not in told and line.message.strip(" \t`") and not _NCCL_UNWINDS.search(line.message)
             )
             totals.append(totals[-1] + line.skipped_before + bool(ordinary))
         return numbers, totals

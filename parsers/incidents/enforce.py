@@ -18,7 +18,7 @@ _TYPED = re.compile(r"\s*(?:[\w.]+: )?\([A-Z]\w+\) |\s*(?:[A-Z]\w+)?Error: ")
 _GOES_ON = re.compile(
     r"\s*\[(?:Hint|operator|TimeInfo|SignalInfo)|nccl(?:\w+Error|Invalid)|Last error|CUDA kernel errors"
     r"|For debugging consider"
-    r"|Compile with|Error\(s\) in|Parameter indices"
+    r"|Compile with|Error\(s\) in|Parameter indices|\s*at \[\S{1,400}:\d+\]"
     r"|\[ERROR\] [\d:-]+ \(PID:|\[Error\]: |E[A-Z\d]\d{4}(?:\[PID: \d+\])?: "  # Ascend's explanations.
 )
 _NEW_BLOCK = re.compile(

@@ -79,3 +79,23 @@ def test_zsh_has_its_own_word_for_sigill(tmp_path):
 def test_a_quiet_rank_is_not_blamed_while_others_were_never_heard(tmp_path):
     text = tagged(7, "loading\n") + "".join(tagged(rank, traceback(PEER_LOST)) for rank in (4, 5))
     assert answer(judge(tmp_path, {"console.log": text})) == ("failed", None)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "It says:\nOut of memory error on GPU 1. Cannot allocate 2GB\n",
+        "It says:\nEnforceNotMet: enforce allocating <= available failed, 9 > 1\nat [/src/gpu.cc:80]\n`\n",
+    ],
+)
+def test_a_lack_of_gpu_memory_counts_without_its_traceback(tmp_path, text):
+    assert judge(tmp_path / "end", {"console.log": text}).verdict.first_failure.kind == "oom"
+    assert answer(judge(tmp_path / "on", {"console.log": text + steps()})) == ("ok", None)
+
+
+def test_an_untagged_assertion_is_no_rival_to_the_ranks_that_report_it(tmp_path):
+    verdict = judge(
+        tmp_path, {"console.log": ASSERTION + tagged(1, TRIGGERED) + tagged(2, TRIGGERED)}
+    ).verdict
+    assert verdict.headline.startswith("Ranks 1-2 failed alike")
+    assert verdict.first_failure.rank == 1
