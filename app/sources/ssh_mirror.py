@@ -32,7 +32,8 @@ class Copy:
     """The original as it was listed when the copy last caught up."""
     doubted: bool = False
     """The original is other text now. The next listing shows where ours went, if anywhere."""
-    is_retry: bool = False
+    retries: int = 0
+    """How many copies of this name in a row were doubted before they had caught up."""
     problem: str | None = None
     """Why the original cannot be read."""
     skipped: str | None = None
@@ -65,7 +66,8 @@ class Mirror:
             if known and not known.doubted and not (known.skipped and known.entry.inode != entry.inode):
                 known.entry = entry
                 continue
-            copy = Copy(name, entry, self._staged_path(), is_retry=known is not None)
+            retries = 0 if known is None else 1 if known.synced else known.retries + 1
+            copy = Copy(name, entry, self._staged_path(), retries=retries)
             copy.path.touch()
             if known is None or known.synced:  # Else it was seeded already, and wrongly.
                 self._seed(copy)
@@ -87,6 +89,7 @@ class Mirror:
         ]
         for copy in [self.copies.pop(name) for name in moved]:
             copy.name, copy.doubted = new_names[copy.entry.inode], False
+            copy.synced = None  # It may have been truncated and regrown to its size before it was renamed.
             self._discard(self.copies.get(copy.name))
             self.copies[copy.name] = copy
 
@@ -121,7 +124,7 @@ class Mirror:
                 copy.size - len(copy.last_bytes) + 1,
                 max(1, goal - copy.size + len(copy.last_bytes)),
                 # With no overlap to prove it, the inode tells that the file was not rotated just now.
-                "" if copy.size or copy.is_retry else copy.entry.inode,
+                "" if copy.size or copy.retries > 1 else copy.entry.inode,
             )
             for copy, goal in goals
         )

@@ -25,7 +25,7 @@ _PREVIEW_BYTES = 128 << 10
 _TURN_BYTES = 8 << 20
 """Of a file that is tailed, in one round, so that a flood does not hold up the others."""
 _MOST_SKIPPED = 200
-MOST_ROUNDS_HELD = 3
+MOST_ROUNDS_HELD, _MOST_RETRIES = 6, 3
 _ENVIRONMENT_FILE = re.compile(rb"envlog\.\d+")
 
 Sample = dict[bytes, tuple[int, bytes]]
@@ -199,8 +199,8 @@ class Syncer:
 
 
 def _problem(copy: Copy) -> str | None:
-    failed_twice = copy.doubted and copy.is_retry and not copy.synced
-    return Phrase("it keeps changing") if failed_twice else copy.problem
+    given_up = copy.doubted and copy.retries >= _MOST_RETRIES and not copy.synced
+    return Phrase("it keeps changing") if given_up else copy.problem
 
 
 def _head(copy: Copy) -> bytes:

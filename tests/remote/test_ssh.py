@@ -346,7 +346,7 @@ def test_a_host_with_only_busybox(hosts, tmp_path):
         assert texts(run.load()) == logs
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", [0, 1, 17, 30])
 def test_random_writes_rotations_and_cuts_lose_nothing(hosts, seed):
     chance = random.Random(seed)
     log = write_logs(hosts.add("node"), {"train.log": steps(0, 20)}) / "train.log"
