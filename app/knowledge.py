@@ -15,7 +15,7 @@ from .parsers.formats import FormatError, FormatSet, build_format
 from .parsers.incidents.folding import Folder, FrameClass, build_frame_class
 from .parsers.incidents.patterns import Pattern, PatternSet, build_signature, build_statement
 from .parsers.incidents.reading import BLOCK_MARKERS, Reader
-from .parsers.matching import UnsupportedPattern, make_finder
+from .parsers.matching import make_finder
 from .phrases import Phrase
 from .resources import RESOURCES
 from .textfiles import parse_toml, read_text
@@ -97,7 +97,7 @@ def _load_user_file(path: Path, problems: list[str]) -> Entries:
         for table in tables if isinstance(tables, list) else [tables]:
             try:
                 entry = _build_checked(name, table)
-            except (FormatError, UnsupportedPattern, re.error) as error:
+            except (ValueError, re.error, OverflowError, RecursionError) as error:
                 problems.append(Phrase("{path}: an entry is left out: {reason}", path=path, reason=error))
             else:
                 entries.setdefault(name, []).append(entry)

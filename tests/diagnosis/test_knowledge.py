@@ -98,6 +98,8 @@ def test_a_users_file_in_the_config_folder(tmp_path, saved):
         ("[[format]\n", "not valid TOML"),
         ("[[formats]]\nname = 'a'\n", "none of"),
         ("[[signature]]\nid = 'a'\npattern = '('\n", "missing \\)"),
+        ("[[signature]]\nid = 'a'\npattern = 'a{0,99999999999999999999}'\n", "too large"),
+        pytest.param(f"[[signature]]\nid = 'a'\npattern = 'a{{{'9' * 5000}}}'\n", "digits", id="endless"),
         ("[[signature]]\nid = 'a'\npattern = 'x*'\n", "every line"),
         ("[[signature]]\nid = 'a'\ntext = 'x'\nrole = 'culprit'\n", "use one of"),
         ("[[signature]]\nid = 'a'\ntxet = 'x'\n", "txet"),
