@@ -6,6 +6,9 @@ import sys
 import tempfile
 import time
 
+if sys.argv[1] != "empty":
+    import paddlelogview.views  # noqa: F401 - it sets PySide up, as in the real command
+
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QMainWindow
 
