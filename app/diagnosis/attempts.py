@@ -215,13 +215,17 @@ def _move_stale(rounds: list[_Round], environments: Sequence[Environment]) -> No
     size = next(filter(None, sizes), math.inf)
     stale = [life for life in lives if (life.place.local_rank or 0) >= size]
     if len(rounds) > 1:
-        stale += _died_unnoticed([life for life in lives if life not in stale])
+        stale += _died_unnoticed(_without(lives, stale))
     if stale:
-        moved = set(stale)
-        rounds[-1].lives = [life for life in rounds[-1].lives if life not in moved]
+        rounds[-1].lives = _without(lives, stale)
         if len(rounds) == 1:
             rounds.insert(0, _Round())
         rounds[-2].lives += stale
+
+
+def _without(lives: list[Life], others: list[Life]) -> list[Life]:
+    left_out = set(others)
+    return [life for life in lives if life not in left_out]
 
 
 def _died_unnoticed(lives: list[Life]) -> list[Life]:
@@ -229,7 +233,7 @@ def _died_unnoticed(lives: list[Life]) -> list[Life]:
     early = [
         life for life in lives if life.place.local_rank and life.start is None and not life.shows_start_up
     ]
-    rest = [track for life in lives if life not in early for track in life.tracks]
+    rest = [track for life in _without(lives, early) for track in life.tracks]
     trained = any(life.has_banner for life in lives) and any(track.progress for track in rest)
     disturbed = any(
         track.launcher or any(event.handling == "uncaught" for event in track.events) for track in rest

@@ -131,7 +131,7 @@ class _Attributor:
             process = self._census.owners.get(track) or self._hinted(track, event)
             if track in self._census.owners or self._is_echoing(track):
                 self._record(sighting, process)
-            elif event.form == "abort" or (event.signature and event.signature.id == "heap-corrupted"):
+            elif event.form == "abort" or event.has_signature("heap-corrupted"):
                 aborting.append((sighting, process))
             elif event.signal == "SIGABRT" and aborting:
                 # The message names no process, but the abort that it leads to does.

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from ..phrases import Phrase
 from ..verdict import Confidence, Evidence
 from .case import Case, Finding, ranks_of
+from .nameless import DEVICE_ASSERTED
 from .processes import Process, Sighting
 from .roles import kind_of, meaning
 from .wording import describe_all, gist, title
 
 _VARYING = re.compile(r"0x[0-9a-f]+|\d+")
 _MOST_EVIDENCE = 4
-_ASSERTED = "device-side assert triggered"
 
 
 def sure_error(case: Case) -> Finding | None:
@@ -25,12 +25,12 @@ def sure_error(case: Case) -> Finding | None:
 def _without_loose_assertions(causes: list[Process]) -> list[Process]:
     """A kernel's assertion names no rank, and is no rival to the ranks that report it."""
     events = {each: each.lead.event for each in causes if each.lead}
-    if not any(_ASSERTED in event.summary for each, event in events.items() if not each.anonymous):
+    if not any(DEVICE_ASSERTED in event.summary for each, event in events.items() if not each.anonymous):
         return causes
     return [
         each
         for each, event in events.items()
-        if not (each.anonymous and event.signature and event.signature.id == "kernel-assertion")
+        if not (each.anonymous and event.has_signature("kernel-assertion"))
     ]
 
 
@@ -96,12 +96,7 @@ def blame(case: Case, causes: Sequence[Process]) -> Finding:
         finding.remark = Phrase(
             "The same failure on several ranks points at code, data or environment, not at one machine."
         )
-    if (
-        lead.event.signature
-        and lead.event.signature.id == "shape-mismatch"
-        and len(alike) == 1
-        and first.steps
-    ):
+    if lead.event.has_signature("shape-mismatch") and len(alike) == 1 and first.steps:
         finding.trouble = "data"  # The same code ran well on other batches.
     if finding.trouble is None and lead.event.signal in ("SIGSEGV", "SIGFPE"):
         finding.trouble = "code" if lead.event.stacks and len(alike) == 1 else None
@@ -197,7 +192,7 @@ def _confidence(case: Case, first: Process, lead: Sighting, causes: int, tied: l
         return "medium" if len({_likeness(each.lead) for each in tied if each.lead}) == 1 else "low"
     if meaning(lead.event) != "cause" or lead.event.handling == "unsure":
         return "medium" if meaning(lead.event) == "symptom" else "low"
-    if lead.event.signature and lead.event.signature.id == "collectives-differ":
+    if lead.event.has_signature("collectives-differ"):
         return "medium"  # The rank that notices need not be the one that strayed.
     named = first.rank is not None and "rank" not in first.inferred
     others = [each for each in case.processes if each is not first]

@@ -109,10 +109,12 @@ def _key(stack: Stack) -> tuple[str, ...]:
 
 def told_of_a_timeout(case: Case) -> Finding | None:
     """NCCL's watchdog tells every rank of a timeout, so this shows one even if the victim's log is absent."""
+    if case.reports("done"):
+        return None
     for report in case.reports("lag"):
         line = report.fact.line
         went_on = any(step.line.number > line.number for step in report.track.progress[-1:])
-        if line.prefix.level >= Level.ERROR and not (went_on or case.reports("done")):
+        if line.prefix.level >= Level.ERROR and not went_on:
             headline = Phrase("A collective timed out, but the rank that waited is not in these logs")
             evidence = report.evidence(headline)
             return Finding(

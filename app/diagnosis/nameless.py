@@ -7,6 +7,7 @@ from ..parsers.incidents.events import Event
 from ..parsers.incidents.signals import STOPPING
 from .processes import Directory, Exit, Process
 
+DEVICE_ASSERTED = "device-side assert triggered"
 _MOST_COMPARED = 256
 _DEVICE_ERROR = re.compile(r"CUDA error: ([a-z][\w -]{1,80})")
 
@@ -60,8 +61,8 @@ def join_reports_of_a_device_error(directory: Directory) -> None:
 
 
 def _device_error(event: Event) -> str:
-    if event.signature is not None and event.signature.id == "kernel-assertion":
-        return "device-side assert triggered"
+    if event.has_signature("kernel-assertion"):
+        return DEVICE_ASSERTED
     found = _DEVICE_ERROR.search(event.summary)
     return found[1].strip() if found else ""
 

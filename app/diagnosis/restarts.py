@@ -294,7 +294,7 @@ def _never_ran(event: Event) -> bool:
     unparsed = event.summary.startswith(("SyntaxError", "IndentationError", "TabError"))
     if unparsed and not event.lines[0].message.startswith("Traceback"):
         return True
-    return event.signature is not None and event.signature.id == "usage-error"
+    return event.has_signature("usage-error")
 
 
 def _left_main_thread(event: Event) -> bool:

@@ -47,11 +47,7 @@ def only_victims(case: Case) -> Finding | None:
         finding.kind = "exit" if finding.suspect.done else "killed"
     if finding.suspect is None and len(leads) > 1:
         finding.remark = Phrase("The order among these ranks is unproven.")
-    if (
-        finding.suspect is None
-        and lead.event.signature
-        and lead.event.signature.id == "parameter-server-lost"
-    ):
+    if finding.suspect is None and lead.event.has_signature("parameter-server-lost"):
         finding.remark = Phrase(
             "The order is unproven, and the likely culprit, a parameter server, is not in these logs."
         )
@@ -71,9 +67,7 @@ def _suspects(case: Case, leads: list[Sighting], waited: bool) -> tuple[list[Pro
         return named
     if case.sees_only_echoes:
         return [], []
-    servers = any(
-        each.event.signature and each.event.signature.id == "parameter-server-lost" for each in leads
-    )
+    servers = any(each.event.has_signature("parameter-server-lost") for each in leads)
     members = [each for each in case.processes if each.rank is not None or each.label]
     quiet = [each for each in members if each.role == "fine" and (each.label is not None or not servers)]
     if not case.has_file_for_each_rank and not servers and len(case.missing_ranks) == 1 and case.census.world:

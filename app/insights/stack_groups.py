@@ -19,7 +19,6 @@ class ListedStack(NamedTuple):
     who: str
     size: int
     """How many ranks, or else processes, have it."""
-    role: Role
     members: tuple[Incident, ...]
     """One for each of those."""
 
@@ -60,11 +59,10 @@ def _listed(group: StackGroup) -> ListedStack:
         who = Phrase("PIDs {pids}", pids=", ".join(map(str, pids)))
     else:
         who = Phrase("{count} processes", count=len(members))
-    role = min((each.role for each in members), key=_MOST_SUSPECT_FIRST.index)
-    return ListedStack(group.stack, group.incidents[0], who, len(members), role, tuple(members))
+    return ListedStack(group.stack, group.incidents[0], who, len(members), tuple(members))
 
 
 def list_stacks(diagnosis: Diagnosis) -> list[ListedStack]:
     """The smallest group first; among equals, the most suspect."""
     listed = [_listed(group) for group in diagnosis.stack_groups if group.incidents]
-    return sorted(listed, key=lambda each: (each.size, _MOST_SUSPECT_FIRST.index(each.role)))
+    return sorted(listed, key=lambda each: (each.size, _MOST_SUSPECT_FIRST.index(next(iter(each.by_role)))))

@@ -44,6 +44,9 @@ class Event:
     def last(self) -> int:
         return self.lines[-1].number
 
+    def has_signature(self, signature_id: str) -> bool:
+        return self.signature is not None and self.signature.id == signature_id
+
 
 @dataclass(frozen=True, eq=False)
 class Fact:

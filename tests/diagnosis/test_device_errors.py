@@ -2,7 +2,7 @@
 
 import pytest
 
-from verdict_logs import PEER_LOST, answer, judge, steps, traceback
+from verdict_logs import PEER_LOST, answer, each_line, judge, steps, traceback
 
 ASSERTION = "/src/Loss.cu:250: loss_kernel_2d: block: [0,0,0], thread: [4,0,0] Assertion `t < n` failed.\n"
 TRIGGERED = traceback("RuntimeError: CUDA error: device-side assert triggered")
@@ -11,7 +11,7 @@ INVALID_USAGE = "DistBackendError: NCCL error in: ../c10d/ProcessGroupNCCL.cpp:9
 
 
 def tagged(rank, text):
-    return "".join(f"[rank{rank}]: {line}" for line in text.splitlines(keepends=True))
+    return each_line(f"[rank{rank}]: ", text)
 
 
 @pytest.mark.parametrize("assertion_first", [True, False])

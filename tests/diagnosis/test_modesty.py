@@ -7,6 +7,14 @@ from support import RECORDED, load
 from verdict_logs import PEER_LOST, answer, judge, steps, torchrun_failure, traceback, workerlogs
 
 
+def py_spy_dumps(*stacks):
+    return {
+        f"rank{rank}.txt": f"Process 41{rank}: python t.py\nPython v3.11.2\n\n"
+        f'Thread 41{rank} (idle): "MainThread"\n    {frames}\n    <module> (t.py:9)\n'
+        for rank, frames in enumerate(stacks)
+    }
+
+
 def test_the_rank_that_notices_different_collectives_is_no_sure_culprit(tmp_path):
     error = "RuntimeError: Detected mismatch between collectives on ranks. Rank 1 is running collective: A"
     files = workerlogs(traceback(PEER_LOST), traceback(error)) | {"console.log": torchrun_failure(1, 1, 4101)}
@@ -44,12 +52,7 @@ def test_ranks_that_a_nan_reached_are_not_said_to_have_timed_out():
 
 
 def test_different_stacks_are_not_said_to_wait_in_one_place(tmp_path):
-    dumps = {
-        f"rank{rank}.txt": f"Process 41{rank}: python t.py\nPython v3.11.2\n\n"
-        f'Thread 41{rank} (idle): "MainThread"\n'
-        f"    {function} (t.py:5)\n    <module> (t.py:9)\n"
-        for rank, function in enumerate(("read", "save", "evaluate"))
-    }
+    dumps = py_spy_dumps("read (t.py:5)", "save (t.py:5)", "evaluate (t.py:5)")
     verdict = judge(tmp_path, dumps).verdict
     assert (verdict.outcome, verdict.first_failure.rank) == ("hung", None)
     assert not verdict.headline.startswith("All")
@@ -67,16 +70,11 @@ def test_a_long_error_is_cut_between_words_where_it_has_any():
 
 
 def test_native_frames_among_pythons_show_who_is_in_a_collective(tmp_path):
-    stacks = (
+    dumps = py_spy_dumps(
         "0x7f7b00444f16 (libc.so.6)\n    gloo::transport::tcp::UnboundBuffer::waitRecv (libphi.so)",
         "open64 (libc.so.6)\n    read_index (data.py:48)",
         "gloo::transport::tcp::UnboundBuffer::waitSend (libphi.so)",
     )
-    dumps = {
-        f"rank{rank}.txt": f"Process 41{rank}: python t.py\nPython v3.11.2\n\n"
-        f'Thread 41{rank} (idle): "MainThread"\n    {frames}\n    <module> (t.py:9)\n'
-        for rank, frames in enumerate(stacks)
-    }
     diagnosis = judge(tmp_path, dumps)
     assert answer(diagnosis) == ("hung", 1)
     assert not any(frame.startswith("0x") for each in diagnosis.verdict.stacks for frame in each.frames_shown)
