@@ -11,10 +11,10 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from paddlelogview.parsers.formats import Level
-from paddlelogview.run import Run
-from paddlelogview.snapshot import Snapshot
-from paddlelogview.verdict import Verdict
+from paddlelogview.base.verdict import Verdict
+from paddlelogview.parsers.lines.formats import Level
+from paddlelogview.runs.run import Run
+from paddlelogview.runs.snapshot import Snapshot
 
 _ERROR = re.compile(r"Traceback \(most|Error\b|terminate called|SIG[A-Z]{3,4}\b|Segmentation fault")
 COLUMNS = ("cases", "right", "high", "high and wrong", "with a culprit", "ours", "launcher", "first error")

@@ -7,8 +7,8 @@ import time
 
 from distributed import Client, LocalCluster
 
-from paddlelogview.loading import open_snapshot
-from paddlelogview.options import Options
+from paddlelogview.config.options import Options
+from paddlelogview.runs.loading import open_snapshot
 
 
 def main() -> None:

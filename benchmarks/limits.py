@@ -13,8 +13,8 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from paddlelogview.options import Options
-from paddlelogview.sources.local import LocalFiles
+from paddlelogview.config.options import Options
+from paddlelogview.sources.local.files import LocalFiles
 
 MEMORY_CAP_BYTES = 4 << 30
 CPU_CAP_SECONDS = 120

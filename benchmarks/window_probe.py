@@ -7,7 +7,7 @@ import tempfile
 import time
 
 if sys.argv[1] != "empty":
-    import paddlelogview.views  # noqa: F401 - it sets PySide up, as in the real command
+    import paddlelogview.views.window  # noqa: F401 - it sets PySide up, as in the real command
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QMainWindow
@@ -47,13 +47,13 @@ def opening(window, _timer):
     view, log = window.run_view, window.run_view.log
     figures["Longest stall while indexing"] = yield from until(lambda: not view.snapshot.preview, 3)
 
-    from paddlelogview.index.search import Pattern
-    from paddlelogview.index.selection import Query
+    from paddlelogview.index.search import SearchPattern
+    from paddlelogview.runs.selection import Query
 
     log.search_box.edit.setText("loss")
     log.search_box.edit.textEdited.emit("loss")
     figures["Longest stall while searching"] = yield from until(lambda: log.finder.hits, 1)
-    log.set_base_query(Query(exclude=(Pattern("step: 1", False, False),)))
+    log.set_base_query(Query(exclude=(SearchPattern("step: 1", False, False),)))
     figures["Longest stall while filtering"] = yield from until(lambda: log.panes.active.is_settled, 1)
 
 

@@ -8,25 +8,25 @@ from contextlib import suppress
 from pathlib import Path
 
 from paddlelogview.annotations.store import AnnotationStore
-from paddlelogview.assessor import Assessor
+from paddlelogview.base.errors import InputError
+from paddlelogview.config.knowledge import load_knowledge
+from paddlelogview.config.options import Options
 from paddlelogview.diagnosis.judge import Circumstances
-from paddlelogview.errors import InputError
-from paddlelogview.knowledge import load_knowledge
 from paddlelogview.notes.reading import parse_note
-from paddlelogview.options import Options
-from paddlelogview.parsers.decoding import decode_line, strip_escapes, to_utf8
-from paddlelogview.parsers.excerpt import Excerpt
-from paddlelogview.parsers.line import parse_line
-from paddlelogview.parsers.paste import repair_paste
-from paddlelogview.parsers.paste_signs import looks_pasted
-from paddlelogview.parsers.transcoding import Transcoder, decode_text, guess_layout
+from paddlelogview.parsers.lines.decoding import decode_line, strip_escapes, to_utf8
+from paddlelogview.parsers.lines.excerpt import Excerpt
+from paddlelogview.parsers.lines.line import parse_line
+from paddlelogview.parsers.lines.transcoding import Transcoder, decode_text, guess_layout
+from paddlelogview.parsers.paste.repair import repair_paste
+from paddlelogview.parsers.paste.signs import looks_pasted
 from paddlelogview.report.gathering import draft_report
 from paddlelogview.report.html import render_html
 from paddlelogview.report.markdown import render_markdown
 from paddlelogview.report.text import render_text
-from paddlelogview.run import Run
+from paddlelogview.runs.assessor import Assessor
+from paddlelogview.runs.run import Run
 from paddlelogview.sources.listing import Listing
-from paddlelogview.sources.timespans import find_span
+from paddlelogview.sources.local.timespans import find_span
 from paddlelogview.sources.triage import skip_reason
 
 FILE_BREAK = b"\x0c"

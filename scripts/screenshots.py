@@ -12,14 +12,14 @@ from pathlib import Path
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
-from paddlelogview.options import Options
-from paddlelogview.phrases import Phrase
+from paddlelogview.base.phrases import Phrase
+from paddlelogview.config.options import Options
 from paddlelogview.resources import RESOURCES
-from paddlelogview.viewing.target import Target
-from paddlelogview.views import background
-from paddlelogview.views.housekeeping import Housekeeper
-from paddlelogview.views.main_window import MainWindow
-from paddlelogview.views.preferences import Preferences
+from paddlelogview.viewmodel.target import Target
+from paddlelogview.views.window import background
+from paddlelogview.views.window.garbage import GarbageKeeper
+from paddlelogview.views.window.shell.main_window import MainWindow
+from paddlelogview.views.window.shell.preferences import Preferences
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
 SIZE, SCALE = (1440, 860), 1.5
@@ -55,7 +55,7 @@ def main() -> None:
             QT_SCALE_FACTOR=str(SCALE),
         )
         application = QApplication([])
-        Housekeeper(application)
+        GarbageKeeper(application)
         preferences = Preferences(application)
         for name, (theme, language) in PICTURES.items():
             preferences.change("theme", theme)

@@ -3,7 +3,8 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
-import paddlelogview.views  # noqa: F401 - it sets PySide up, and must come before pytest-qt loads it
+import paddlelogview.views.window  # noqa: F401 - it sets PySide up, and must come before pytest-qt loads it
+from paddlelogview.base.language import set_language
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
@@ -25,3 +26,9 @@ def own_user_folders(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("PADDLELOGVIEW_CONFIG", str(home / "config"))
     monkeypatch.setenv("PADDLELOGVIEW_DEBUG", "1")
     monkeypatch.setenv("PADDLELOGVIEW_DATA", str(home / "data"))
+
+
+@pytest.fixture(autouse=True)
+def english_afterwards():
+    yield
+    set_language("en")

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
+from ..base.plain_text import clip
 from ..index.log import Log
-from ..parsers.clock import YEAR
-from ..parsers.decoding import decode_line, strip_escapes
-from ..plain_text import clip
+from ..parsers.lines.clock import YEAR
+from ..parsers.lines.decoding import decode_line, strip_escapes
 from .records import Anchor
 
 _LINE_BYTES = 4096

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
+from ..base.phrases import Phrase
+from ..base.verdict import Evidence, Failure, RankState, Verdict
 from ..index.line_ids import split_id
-from ..phrases import Phrase
-from ..verdict import Evidence, Failure, RankState, Verdict
 
 Kind = Literal["bookmark", "comment", "summary", "cause"]
 

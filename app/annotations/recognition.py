@@ -9,10 +9,10 @@ from pathlib import Path
 import numpy as np
 
 from ..index.log import Log
-from ..snapshot import Snapshot
+from ..runs.snapshot import Snapshot
 from ..sources.catalog import is_pipe
 from .anchors import digest_of, find_anchor, make_anchor
-from .records import Anchor, Record, Witness
+from .records import Anchor, StoredAnnotation, Witness
 
 _WITNESSES = 8
 _END_CONTEXT = 15
@@ -94,7 +94,7 @@ class Recogniser:
         self._found: dict[Witness, tuple[_State, Log | None]] = {}
         self._first_lines: dict[Log, str] = {}
 
-    def kinship(self, record: Record) -> Kinship:
+    def kinship(self, record: StoredAnnotation) -> Kinship:
         at_home = self._is_home(record)
         if not self._snapshot.logs and self._snapshot.excerpts:
             # The logs were scanned on a cluster; they can be checked only if this machine sees them too.
@@ -114,12 +114,12 @@ class Recogniser:
         # One folder may hold several runs, and the annotated one may be there still.
         return Kinship.SAME_PLACE if is_successor and not _is_intact(record) else Kinship.NONE
 
-    def locate(self, record: Record, anchor: Anchor) -> tuple[Log, int] | None:
+    def locate(self, record: StoredAnnotation, anchor: Anchor) -> tuple[Log, int] | None:
         log = next((self._find(each)[1] for each in record.witnesses if each.end.file == anchor.file), None)
         index = None if log is None else find_anchor(anchor, log)
         return None if log is None or index is None else (log, index)
 
-    def _is_home(self, record: Record) -> bool:
+    def _is_home(self, record: StoredAnnotation) -> bool:
         roots = {root for root in self._snapshot.listing.roots if not is_pipe(root)}
         roots |= {str(Path(root).absolute()) for root in roots}
         return not roots.isdisjoint(record.roots) or any(
@@ -169,7 +169,7 @@ class Recogniser:
         return bool(witness.end.clock) and find_anchor(witness.end, log) not in (None, witness.end.index)
 
 
-def _is_intact(record: Record) -> bool:
+def _is_intact(record: StoredAnnotation) -> bool:
     return all(_sample_file(Path(each.path), each.size) == each.sample for each in record.witnesses)
 
 

@@ -43,7 +43,7 @@ class Witness:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Record:
+class StoredAnnotation:
     id: str
     kind: Kind
     text: str
@@ -56,14 +56,14 @@ class Record:
     witnesses: tuple[Witness, ...]
 
 
-_Stored = TypeVar("_Stored", Anchor, Witness, Record)
+_Stored = TypeVar("_Stored", Anchor, Witness, StoredAnnotation)
 
 
-def encode(record: Record) -> bytes:
+def encode(record: StoredAnnotation) -> bytes:
     return json.dumps({"version": VERSION, **asdict(record)}, indent=1).encode() + b"\n"
 
 
-def decode(text: str) -> Record:
+def decode(text: str) -> StoredAnnotation:
     """Raises ValueError for a damaged file."""
     try:
         table = json.loads(text)
@@ -72,7 +72,7 @@ def decode(text: str) -> Record:
         if table["kind"] not in get_args(Kind) or not isinstance(table["rank"], int | None):
             raise ValueError("no such annotation")
         return _build(
-            Record,
+            StoredAnnotation,
             table,
             first=_build(Anchor, table["first"]) if table["first"] else None,
             last=_build(Anchor, table["last"]) if table["last"] else None,

@@ -6,16 +6,16 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
-from ..errors import InputError
-from ..folders import data_folder
+from ..base.errors import InputError
+from ..base.folders import data_folder
+from ..base.phrases import Phrase
 from ..index.line_ids import make_id, split_id
-from ..phrases import Phrase
-from ..snapshot import Snapshot
+from ..runs.snapshot import Snapshot
 from .anchors import make_anchor
+from .folder import AnnotationFolder
 from .model import Annotation, Annotations, Kind, range_ends
 from .recognition import Kinship, Recogniser, take_witnesses
-from .records import Anchor, Record
-from .shelf import Shelf
+from .records import Anchor, StoredAnnotation
 
 _ONE_A_RUN = ("summary", "cause")
 
@@ -32,22 +32,22 @@ class AnnotationStore:
     """
 
     def __init__(self, folder: Path | None = None) -> None:
-        self._shelf = Shelf(folder or data_folder() / "annotations")
-        self._seen: dict[str, Record] = {}
-        self._placed: dict[Record, tuple[Kinship, Annotation | None]] = {}
+        self._folder = AnnotationFolder(folder or data_folder() / "annotations")
+        self._seen: dict[str, StoredAnnotation] = {}
+        self._placed: dict[StoredAnnotation, tuple[Kinship, Annotation | None]] = {}
         """So that a tailed run is not compared with every annotation again and again."""
         self._placed_in: object = None
 
     @property
     def has_unsaved(self) -> bool:
-        return bool(self._shelf.unsaved)
+        return bool(self._folder.unsaved)
 
     def save_unsaved(self) -> None:
-        self._shelf.flush()
+        self._folder.flush()
 
     def read(self, snapshot: Snapshot) -> Annotations:
         """Call it again to see what other windows have changed."""
-        records, problems = self._shelf.read()
+        records, problems = self._folder.read()
         if snapshot.preview:
             return Annotations(problems=tuple(problems), epoch=snapshot.epoch)
         self._seen |= records
@@ -64,7 +64,7 @@ class AnnotationStore:
                 self._placed[record] = _place(record, recogniser, snapshot)
             kinship, item = self._placed[record]
             if item and (not item.gone or snapshot.progress >= 1):
-                items.append(replace(item, saved=record.id not in self._shelf.unsaved))
+                items.append(replace(item, saved=record.id not in self._folder.unsaved))
                 if kinship is Kinship.SAME_RUN and record.attempt == snapshot.verdict.attempt:
                     holding[record.kind] = items[-1]
         return Annotations(
@@ -98,7 +98,7 @@ class AnnotationStore:
             raise InputError(Phrase("There is no text on disk to attach this annotation to."))
         first, last, *_ = (*anchors, None, None)
         replaced = getattr(self.read(snapshot), kind) if kind in _ONE_A_RUN else None
-        record = Record(
+        record = StoredAnnotation(
             id=uuid.uuid4().hex,
             kind=kind,
             text=text,
@@ -110,9 +110,9 @@ class AnnotationStore:
             roots=snapshot.listing.roots,
             witnesses=witnesses,
         )
-        self._shelf.put(record)
+        self._folder.put(record)
         if replaced:
-            self._shelf.remove(replaced.id)
+            self._folder.remove(replaced.id)
         return record.id
 
     def toggle_bookmark(self, snapshot: Snapshot, line_ids: Sequence[int]) -> None:
@@ -125,17 +125,19 @@ class AnnotationStore:
         """Of one that `read` gave. It comes back if another window has removed it meanwhile."""
         record = self._seen[annotation_id]
         kind = "comment" if record.kind == "bookmark" and text else record.kind
-        self._shelf.put(replace(record, kind=kind, text=text, written=_now()))
+        self._folder.put(replace(record, kind=kind, text=text, written=_now()))
 
     def remove(self, annotation_id: str) -> None:
-        self._shelf.remove(annotation_id)
+        self._folder.remove(annotation_id)
 
     def restore(self, annotation_id: str) -> None:
         """Undo the removal of one that `read` gave."""
-        self._shelf.put(self._seen[annotation_id])
+        self._folder.put(self._seen[annotation_id])
 
 
-def _place(record: Record, recogniser: Recogniser, snapshot: Snapshot) -> tuple[Kinship, Annotation | None]:
+def _place(
+    record: StoredAnnotation, recogniser: Recogniser, snapshot: Snapshot
+) -> tuple[Kinship, Annotation | None]:
     def find(anchor: Anchor | None) -> tuple[str | None, int | None, int | None]:
         if anchor is None:
             return None, None, None

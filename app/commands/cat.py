@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ..errors import InputError
-from ..options import Options
-from ..parsers.formats import LEVEL_NAMES, Level
-from ..ranges import parse_ranges
+from ..base.errors import InputError
+from ..base.ranges import parse_ranges
+from ..config.options import Options
+from ..parsers.lines.formats import LEVEL_NAMES, Level
 from .opening import opens_run, warn
 
 if TYPE_CHECKING:
-    from ..index.selection import Query
-    from ..snapshot import Snapshot
+    from ..runs.selection import Query
+    from ..runs.snapshot import Snapshot
 
 _LEVELS = click.Choice(["debug", "info", "warn", "warning", "error", "fatal"], case_sensitive=False)
 
@@ -51,11 +51,11 @@ def command(
     count: bool,
 ) -> None:
     """Print the chosen lines of all the logs, merged by time."""
-    from ..index.search import Pattern, searcher_for
+    from ..index.search import SearchPattern, searcher_for
 
     if follow and count:
         raise InputError("--count cannot be used with --follow, which has no last line")
-    pattern = None if grep is None else Pattern(grep, is_regex=True)
+    pattern = None if grep is None else SearchPattern(grep, is_regex=True)
     if pattern and count and not (ranks or pids or tids or level or options.attempt):
         from ..index.counting import count_matching_lines
 
@@ -64,7 +64,7 @@ def command(
         print(total)
         return
 
-    from ..index.selection import Query
+    from ..runs.selection import Query
 
     query = Query(
         ranks=_numbers(ranks),
@@ -83,8 +83,8 @@ def command(
 
 
 def _count(paths: tuple[str, ...], options: Options, query: "Query") -> None:
-    from ..index.selection import select
-    from ..loading import open_snapshot
+    from ..runs.loading import open_snapshot
+    from ..runs.selection import select
 
     with open_snapshot(paths, options) as snapshot:
         warn(snapshot.verdict.warnings)
@@ -92,8 +92,8 @@ def _count(paths: tuple[str, ...], options: Options, query: "Query") -> None:
 
 
 def _snapshots(paths: tuple[str, ...], options: Options, follow: bool) -> "Generator[Snapshot]":
-    from ..loading import open_snapshot
-    from ..run import Run
+    from ..runs.loading import open_snapshot
+    from ..runs.run import Run
 
     if follow:
         with Run(paths, options) as run:

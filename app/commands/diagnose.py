@@ -11,15 +11,15 @@ from typing import Any
 
 import click
 
-from ..loading import cluster_flag, open_snapshot
-from ..options import Options
-from ..plain_text import printable
-from ..report.redaction import Redactor, redact_verdict
+from ..base.plain_text import printable
+from ..base.verdict import Verdict
+from ..config.options import Options
+from ..redaction.redactor import Redactor, redact_verdict
 from ..report.text import render_text
-from ..run import Run
-from ..snapshot import Snapshot
-from ..verdict import Verdict
-from .opening import opens_run
+from ..runs.loading import open_snapshot
+from ..runs.run import Run
+from ..runs.snapshot import Snapshot
+from .opening import cluster_flag, opens_run
 
 
 @click.command()
@@ -121,7 +121,7 @@ class _Output:
         return document
 
     def _find_differences(self, snapshot: Snapshot) -> tuple[dict[str, Any], str]:
-        from ..insights import differences
+        from ..insights.messages import differences
 
         redactor = Redactor()
         redactor.learn_excerpts(snapshot.excerpts)

@@ -4,9 +4,9 @@ import threading
 import time
 from collections.abc import Callable
 
-from ..run import Run
-from ..snapshot import Snapshot
-from ..verdict import Verdict
+from ..base.verdict import Verdict
+from ..runs.run import Run
+from ..runs.snapshot import Snapshot
 
 _FINISHED_SECONDS, _SURE_SECONDS, _UNSURE_SECONDS = 1.0, 3.0, 10.0
 """How long a verdict must stand: a victim often speaks before the cause has written its stack."""

@@ -7,7 +7,7 @@ from importlib import import_module
 
 import click
 
-from ..errors import InputError
+from ..base.errors import InputError
 from .opening import warn
 from .tuning import tune_process
 

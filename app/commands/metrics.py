@@ -4,15 +4,15 @@ import sys
 
 import click
 
-from ..errors import InputError
-from ..insights.metric_tables import summarize, write_csv
-from ..insights.metrics import MetricReader, NameFinder
+from ..base.errors import InputError
+from ..config.options import Options
+from ..insights.metrics.reader import MetricReader, NameFinder
+from ..insights.metrics.series import Metric
+from ..insights.metrics.tables import summarize, write_csv
 from ..insights.scanning import WHOLE
-from ..insights.series import Metric
-from ..loading import open_snapshot
-from ..options import Options
-from ..report.redaction import Redactor
-from ..snapshot import Snapshot
+from ..redaction.redactor import Redactor
+from ..runs.loading import open_snapshot
+from ..runs.snapshot import Snapshot
 from .opening import opens_run, warn
 
 

@@ -6,14 +6,14 @@ from pathlib import Path
 
 import click
 
-from ..errors import InputError
-from ..knowledge import Knowledge, load_knowledge
+from ..base.errors import InputError
+from ..base.plain_text import printable
+from ..base.textfiles import read_text
+from ..config.knowledge import Knowledge, load_knowledge
 from ..notes.examples import check_examples
 from ..notes.library import SHIPPED_FOLDER, NoteLibrary, note_files, team_folders
 from ..notes.model import describe_rule
 from ..notes.reading import note_id, parse_note
-from ..plain_text import printable
-from ..textfiles import read_text
 from .opening import warn
 
 _PATH = click.Path(path_type=Path)

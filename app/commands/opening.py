@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from ..options import Options
+from ..config.options import Options
 
 _Callback = Callable[..., int | None]
 _PATH = click.Path(path_type=Path)
@@ -35,6 +35,10 @@ _FLAGS = (
         help="Your own known-issue notes.",
     ),
 )
+cluster_flag = click.option(
+    "--cluster", metavar="ADDRESS", help="Scan the files on the workers of this Dask scheduler."
+)
+"""Put it above `opens_run`, which gathers it into `Options`."""
 
 
 def warn(messages: Iterable[str]) -> None:

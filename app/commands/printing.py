@@ -4,9 +4,9 @@ from typing import BinaryIO
 
 from ..diagnosis.model import Identity
 from ..index.line_ids import LineIds, split_id
-from ..index.selection import Query, select
-from ..parsers.decoding import to_utf8
-from ..snapshot import Snapshot
+from ..parsers.lines.decoding import to_utf8
+from ..runs.selection import Query, select
+from ..runs.snapshot import Snapshot
 
 _LINES_AT_ONCE = 1 << 16
 

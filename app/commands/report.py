@@ -5,13 +5,13 @@ from pathlib import Path
 import click
 
 from ..annotations.store import AnnotationStore
-from ..loading import cluster_flag, open_snapshot
-from ..options import Options
-from ..plain_text import printable
+from ..base.plain_text import printable
+from ..config.options import Options
 from ..report.captions import describe_masking
 from ..report.export import format_of, write_report
 from ..report.gathering import draft_report
-from .opening import opens_run, warn
+from ..runs.loading import open_snapshot
+from .opening import cluster_flag, opens_run, warn
 
 
 @click.command()

@@ -8,10 +8,10 @@ from typing import NoReturn
 
 import click
 
-from ..errors import InputError
-from ..options import Options
-from ..viewing.display import NO_DISPLAY, explain_qt_failure, has_display
-from ..viewing.target import from_paths, the_demo
+from ..base.errors import InputError
+from ..config.options import Options
+from ..viewmodel.target import from_paths, the_demo
+from .display import NO_DISPLAY, explain_qt_failure, has_display
 from .main import SUBCOMMANDS
 from .opening import opens_run
 
@@ -26,10 +26,10 @@ class _WindowCommand(click.Command):
 
 
 def _print_verdict(paths: tuple[str, ...], options: Options, demo: bool) -> None:
-    from ..demo import demo_run
-    from ..loading import open_snapshot
-    from ..report.redaction import redact_verdict
+    from ..redaction.redactor import redact_verdict
     from ..report.text import render_text
+    from ..runs.demo import demo_run
+    from ..runs.loading import open_snapshot
 
     with (
         demo_run(live=False) if demo else nullcontext(paths) as opened,
@@ -71,7 +71,7 @@ def command(paths: tuple[str, ...], options: Options, demo: bool) -> int:
     if not has_display():
         return do_without_window(NO_DISPLAY)
     try:
-        from ..views.application import run_window
+        from ..views.window.shell.application import run_window
     except ImportError as error:
         return do_without_window(explain_qt_failure(str(error)))
     return run_window(the_demo() if demo else from_paths(paths) if paths else None, options, on_fatal)

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from posixpath import basename
 
-from ..errors import InputError
-from ..parsers.incidents.events import Event, read_field
-from ..parsers.incidents.progress import speaker_of
-from ..parsers.incidents.signals import name_signal, signal_of_exit_code
-from ..ranges import parse_ranges
+from ..base.errors import InputError
+from ..base.ranges import parse_ranges
+from ..parsers.events.model import Event, read_field
+from ..parsers.events.progress import speaker_of
+from ..parsers.events.signals import name_signal, signal_of_exit_code
 from .identities import Census
 from .nameless import give_nameless_errors_to_the_blamed, join_reports_of_a_device_error
-from .processes import Exit, Process, Report, Sighting, Step
+from .processes import Exit, LauncherReport, Process, Sighting, Step
 from .tracks import Track, glog_id
 
 
@@ -80,7 +80,7 @@ class _Attributor:
                         each.exit = exit_
                         each.host = each.host or (fact.fields.get("host") if len(named) == 1 else None)
 
-    def _named(self, report: Report) -> Iterator[Process]:
+    def _named(self, report: LauncherReport) -> Iterator[Process]:
         (track, fact), directory = report, self._directory
         node = self._census.nodes[track]
         kind, _, number = basename(fact.fields.get("log", "")).partition("log.")
@@ -235,7 +235,7 @@ def read_ranks(listed: str) -> list[int]:
         return []
 
 
-def _status(report: Report) -> tuple[int | None, str | None]:
+def _status(report: LauncherReport) -> tuple[int | None, str | None]:
     fact = report.fact
     if "success" in fact.fields:
         return 0, None

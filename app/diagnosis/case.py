@@ -4,14 +4,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from ..parsers.incidents.folding import Folder
-from ..parsers.incidents.signals import STOPPING
-from ..verdict import Confidence, Evidence, FailureKind, Outcome
+from ..base.verdict import Confidence, Evidence, FailureKind, Outcome
+from ..parsers.events.signals import STOPPING
+from ..parsers.stacks.folding import Folder
 from .attribution import attribute
 from .clocks import Clocks
 from .identities import Census
 from .places import Environment
-from .processes import Exit, Process, Report, Sighting
+from .processes import Exit, LauncherReport, Process, Sighting
 from .roles import assign_roles
 from .tracks import Life
 
@@ -60,7 +60,7 @@ class Case:
         self.incomplete = False
         assign_roles(self.processes, self.attribution, self.succeeded)
 
-    def reports(self, *sayings: str) -> list[Report]:
+    def reports(self, *sayings: str) -> list[LauncherReport]:
         return [report for report in self.census.reports if report.fact.says in sayings]
 
     def with_role(self, *roles: str) -> list[Process]:
@@ -139,7 +139,7 @@ class Case:
         named = [
             each for each in self.attribution.exits if each.report.fact.statement.blames and each.process
         ]
-        firsts: dict[str, Report] = {}
+        firsts: dict[str, LauncherReport] = {}
         return [
             each for each in named if firsts.setdefault(each.report.track.file, each.report) == each.report
         ]

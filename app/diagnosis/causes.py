@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from ..phrases import Phrase
-from ..verdict import Confidence, Evidence
+from ..base.phrases import Phrase
+from ..base.verdict import Confidence, Evidence
 from .case import Case, Finding, ranks_of
 from .nameless import DEVICE_ASSERTED
 from .processes import Process, Sighting

@@ -4,7 +4,7 @@ import statistics
 from collections import defaultdict
 
 from .identities import Census
-from .processes import Report, Sighting
+from .processes import LauncherReport, Sighting
 from .times import Interval, zone_part
 from .tracks import Track
 
@@ -46,10 +46,10 @@ class Clocks:
             (zone + self.shifts.get(node, 0) for node, zone in self._zones.items()), 0
         )
 
-    def when(self, what: Sighting | Report) -> Interval:
+    def when(self, what: Sighting | LauncherReport) -> Interval:
         node = self._nodes[what.track]
         shift = self.shifts.get(node, 0)
-        if isinstance(what, Report):
+        if isinstance(what, LauncherReport):
             earliest, latest = what.track.interval_of_line(what.fact.line)
         else:
             earliest, latest = what.track.interval(
@@ -66,17 +66,17 @@ class Clocks:
         wrapped = one.tag.channel or one.tag.ambiguous or one.place.rank is not None
         return _MEASURED_SKEW if wrapped and one is not other else 0
 
-    def precedes(self, one: Sighting | Report, other: Sighting | Report) -> bool:
+    def precedes(self, one: Sighting | LauncherReport, other: Sighting | LauncherReport) -> bool:
         """Whether the logs prove it."""
         if one.track is other.track:
             return _number(one) < _number(other)
         if self.when(one).latest + self.skew(one.track, other.track) <= self.when(other).earliest:
             return True
-        by_launcher = isinstance(one, Report) or isinstance(other, Report)
+        by_launcher = isinstance(one, LauncherReport) or isinstance(other, LauncherReport)
         return by_launcher and one.track.file == other.track.file and _number(one) < _number(other)
 
 
-def _number(what: Sighting | Report) -> int:
+def _number(what: Sighting | LauncherReport) -> int:
     return what.event.first if isinstance(what, Sighting) else what.fact.line.number
 
 

@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable
 from typing import cast
 
-from ..parsers.formats import Level
-from ..parsers.incidents.signals import STOPPING
-from ..phrases import Phrase
-from ..verdict import FailureKind
+from ..base.phrases import Phrase
+from ..base.verdict import FailureKind
+from ..parsers.events.signals import STOPPING
+from ..parsers.lines.formats import Level
 from .case import Case, Finding
-from .processes import Exit, Process, Report
+from .processes import Exit, LauncherReport, Process
 from .tracks import glog_id
 from .wording import TITLE_WIDTH, describe_all, describe_exit, shorten
 
@@ -143,7 +143,7 @@ def _killed_for_memory(who: str) -> str:
     return Phrase("{who} was killed for running out of host memory", who=who)
 
 
-def _shorten_report(report: Report) -> str:
+def _shorten_report(report: LauncherReport) -> str:
     message = report.message
     return message if len(message) < 300 else f"{message[:150]} … {report.fact.line.message[-150:]}"
 
@@ -178,7 +178,7 @@ def machine_fault(case: Case) -> Finding | None:
     return None
 
 
-def _struck(case: Case, report: Report) -> Process | None:
+def _struck(case: Case, report: LauncherReport) -> Process | None:
     fact = report.fact
     process = case.census.directory.by_id(case.census.nodes[report.track], fact.number("pid"))
     if process is None and "bus" in fact.fields:
@@ -192,7 +192,7 @@ def _struck(case: Case, report: Report) -> Process | None:
     return process
 
 
-def _fault_finding(report: Report, suspect: Process | None) -> Finding:
+def _fault_finding(report: LauncherReport, suspect: Process | None) -> Finding:
     where = report.evidence(Phrase("The system reports: {message}", message=shorten(report.message)))
     error = shorten(re.sub(r"^.{0,200}?(?:kernel|error): |^\[[\d. ]+\] ", "", report.message), TITLE_WIDTH)
     if report.fact.statement.kind == "oom":

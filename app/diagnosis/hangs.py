@@ -2,10 +2,10 @@
 
 from collections import Counter
 
-from ..parsers.formats import Level
-from ..parsers.stacks import Stack
-from ..phrases import Phrase
-from ..verdict import Evidence
+from ..base.phrases import Phrase
+from ..base.verdict import Evidence
+from ..parsers.lines.formats import Level
+from ..parsers.stacks.model import Stack
 from .case import Case, Finding
 from .processes import Process, Sighting
 from .roles import kind_of

@@ -3,10 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
-from ..parsers.incidents.events import Fact
-from ..parsers.incidents.progress import speaker_of
+from ..parsers.events.model import Fact
+from ..parsers.events.progress import speaker_of
 from .places import Environment
-from .processes import Directory, Process, Report
+from .processes import Directory, LauncherReport, Process
 from .tracks import Track, glog_id
 
 
@@ -20,7 +20,7 @@ class Census:
         environments: Mapping[str, Sequence[Environment]],
     ) -> None:
         self.tracks = tracks
-        self.reports = [Report(track, fact) for track in tracks for fact in track.facts]
+        self.reports = [LauncherReport(track, fact) for track in tracks for fact in track.facts]
         self.directory = Directory()
         self.owners: dict[Track, Process] = {}
         """Of the tracks that one process writes."""

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from ..parsers.incidents.events import Event
-from ..parsers.incidents.symbols import UNKNOWN
-from ..parsers.stacks import Stack
-from ..verdict import Role
+from ..base.verdict import Role
+from ..parsers.events.model import Event
+from ..parsers.stacks.model import Stack
+from ..parsers.stacks.symbols import UNKNOWN
 from .case import Case
 from .model import UNASSIGNED, Identity, Incident, StackGroup
 from .processes import Process, Sighting

@@ -1,9 +1,9 @@
 """Rules for jobs that were stopped from outside."""
 
-from ..parsers.incidents.signals import STOPPING, describe_signal, name_signal
-from ..phrases import Phrase
+from ..base.phrases import Phrase
+from ..parsers.events.signals import STOPPING, describe_signal, name_signal
 from .case import Case, Finding
-from .processes import Report, Sighting
+from .processes import LauncherReport, Sighting
 from .roles import kind_of, meaning
 from .wording import TITLE_WIDTH, describe_all, shorten, title
 
@@ -12,7 +12,7 @@ _GRACE_SECONDS = 5
 
 def interrupted_from_outside(case: Case) -> Finding | None:
     """A user or a scheduler signalled the job, and nothing had failed by then."""
-    signals: list[Report | Sighting] = [*case.reports("signalled")]
+    signals: list[LauncherReport | Sighting] = [*case.reports("signalled")]
     signals += [
         each.lead for each in case.processes if each.lead and meaning(each.lead.event) == "interrupted"
     ]
@@ -23,17 +23,19 @@ def interrupted_from_outside(case: Case) -> Finding | None:
         return None
     # A scheduler's reason says more than the signal that it led to.
     reason = next(
-        (each for each in signals if isinstance(each, Report) and each.fact.statement.trouble), first
+        (each for each in signals if isinstance(each, LauncherReport) and each.fact.statement.trouble), first
     )
     finding = _finding(case, reason)
     clear = (
-        isinstance(reason, Report) and reason.fact.statement.launcher == "paddle" and not reason.track.pasted
+        isinstance(reason, LauncherReport)
+        and reason.fact.statement.launcher == "paddle"
+        and not reason.track.pasted
     )
     finding.confidence = "high" if clear and not case.with_role("cause") and not finding.remark else "medium"
     return finding
 
 
-def _failed_before(case: Case, signal: Report | Sighting) -> bool:
+def _failed_before(case: Case, signal: LauncherReport | Sighting) -> bool:
     clocks = case.clocks
     if any(clocks.precedes(each.report, signal) for each in case.bad_exits):
         return True
@@ -58,7 +60,7 @@ def _failed_before(case: Case, signal: Report | Sighting) -> bool:
 
 def only_stopped(case: Case) -> Finding | None:
     """Every process that says anything got a signal to stop, before anyone lost a peer."""
-    stops: list[Sighting | Report] = [each.lead for each in case.with_role("stopped") if each.lead]
+    stops: list[Sighting | LauncherReport] = [each.lead for each in case.with_role("stopped") if each.lead]
     stops += [each.report for each in case.attribution.exits if each.signal in STOPPING]
     if not stops or case.bad_exits:
         return None
@@ -80,8 +82,8 @@ def only_stopped(case: Case) -> Finding | None:
     return finding
 
 
-def _finding(case: Case, reason: Report | Sighting) -> Finding:
-    if isinstance(reason, Report):
+def _finding(case: Case, reason: LauncherReport | Sighting) -> Finding:
+    if isinstance(reason, LauncherReport):
         signal = name_signal(reason.fact.fields.get("signal"))
         how, summary = describe_signal(signal) if signal else _slurms_words(reason), reason.message
         trouble = reason.fact.statement.trouble
@@ -114,12 +116,12 @@ def _finding(case: Case, reason: Report | Sighting) -> Finding:
     return finding
 
 
-def _slurms_words(report: Report) -> str:
+def _slurms_words(report: LauncherReport) -> str:
     _, due, why = report.message.partition("DUE TO ")
     return shorten(f"CANCELLED {due}{why}" if due else report.message.rpartition("*** ")[2], TITLE_WIDTH)
 
 
-def _note_earlier_stall(case: Case, finding: Finding, reason: Report | Sighting) -> None:
+def _note_earlier_stall(case: Case, finding: Finding, reason: LauncherReport | Sighting) -> None:
     """Someone who stops a job that has long been still wants to know where it stood."""
     longest = max(case.processes, key=lambda each: len(each.steps), default=None)
     steps = longest.steps[-8:] if longest else []

@@ -4,15 +4,15 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from ..errors import InputError
-from ..knowledge import Knowledge
-from ..parsers.clock import SECOND
-from ..parsers.excerpt import Excerpt
-from ..parsers.incidents.reading import Stream
-from ..parsers.incidents.untangling import trusted_tags
-from ..parsers.prefix import Tag
-from ..phrases import Phrase
-from ..verdict import Verdict
+from ..base.errors import InputError
+from ..base.phrases import Phrase
+from ..base.verdict import Verdict
+from ..config.knowledge import Knowledge
+from ..parsers.events.reading import Stream
+from ..parsers.events.untangling import trusted_tags
+from ..parsers.lines.clock import SECOND
+from ..parsers.lines.excerpt import Excerpt
+from ..parsers.lines.prefix import Tag
 from .attempts import find_nodes, line_up
 from .case import Case
 from .incidents import LAUNCHER, gather_incidents, group_stacks

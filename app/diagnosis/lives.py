@@ -4,8 +4,8 @@ import bisect
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from ..parsers.excerpt import Excerpt
-from ..parsers.incidents.reading import Stream
+from ..parsers.events.reading import Stream
+from ..parsers.lines.excerpt import Excerpt
 from .places import Place
 from .restarts import Cutter
 from .tracks import Life, Track

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ..parsers.prefix import Tag
-from ..parsers.stacks import Stack
-from ..verdict import FailureKind, Role, Verdict
+from ..base.verdict import FailureKind, Role, Verdict
+from ..parsers.lines.prefix import Tag
+from ..parsers.stacks.model import Stack
 
 
 class Identity(NamedTuple):

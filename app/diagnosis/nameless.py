@@ -3,8 +3,8 @@
 import re
 from collections import defaultdict
 
-from ..parsers.incidents.events import Event
-from ..parsers.incidents.signals import STOPPING
+from ..parsers.events.model import Event
+from ..parsers.events.signals import STOPPING
 from .processes import Directory, Exit, Process
 
 DEVICE_ASSERTED = "device-side assert triggered"

@@ -1,8 +1,8 @@
 """The rule for a loss that turned NaN."""
 
-from ..parsers.incidents.progress import Progress
-from ..phrases import Phrase
-from ..verdict import Evidence
+from ..base.phrases import Phrase
+from ..base.verdict import Evidence
+from ..parsers.events.progress import Progress
 from .case import Case, Finding
 from .processes import Process, Step
 from .roles import kind_of

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from posixpath import basename, dirname
 
-from ..parsers.excerpt import Excerpt
+from ..parsers.lines.excerpt import Excerpt
 
 _PADDLE = re.compile(r"(worker|server|heter)log\.(\d{1,6})(?:\.txt|\.log)?|\w+\.[a-z]{6}\.(\d{1,6})\.log")
 _TORCHRUN = re.compile(r"(?:(.*)/)?attempt_(\d{1,6})/(\d{1,6})/(?:stdout\.log|stderr\.log|error\.json)")

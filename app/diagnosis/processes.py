@@ -4,10 +4,10 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ..parsers.incidents.events import Event, Fact
-from ..parsers.incidents.progress import Progress
-from ..phrases import Phrase
-from ..verdict import Evidence, Role
+from ..base.phrases import Phrase
+from ..base.verdict import Evidence, Role
+from ..parsers.events.model import Event, Fact
+from ..parsers.events.progress import Progress
 from .model import Identity
 from .tracks import Track
 
@@ -20,7 +20,7 @@ class Sighting(NamedTuple):
         return Evidence(text=text, file=self.track.file, line=self.event.anchor.number)
 
 
-class Report(NamedTuple):
+class LauncherReport(NamedTuple):
     track: Track
     fact: Fact
 
@@ -40,7 +40,7 @@ class Step(NamedTuple):
 class Exit(NamedTuple):
     """A launcher's, a scheduler's or a shell's word that a process has ended."""
 
-    report: Report
+    report: LauncherReport
     process: "Process | None"
     code: int | None
     signal: str | None
@@ -60,8 +60,8 @@ class Process:
     sightings: list[Sighting] = field(default_factory=list)
     steps: list[Step] = field(default_factory=list)
     exit: Exit | None = None
-    told_to_stop: Report | None = None
-    done: Report | None = None
+    told_to_stop: LauncherReport | None = None
+    done: LauncherReport | None = None
     maybe_several: bool = False
     """Nothing shows a second writer in its stream, but nothing rules one out."""
 

@@ -6,10 +6,10 @@ import re
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from ..parsers.incidents.events import Event, Fact
-from ..parsers.incidents.progress import Progress
-from ..parsers.incidents.reading import Stream
-from ..parsers.line import Line
+from ..parsers.events.model import Event, Fact
+from ..parsers.events.progress import Progress
+from ..parsers.events.reading import Stream
+from ..parsers.lines.line import Line
 from .places import Place
 from .times import seconds_of
 from .tracks import NODE_LAUNCHERS, glog_id

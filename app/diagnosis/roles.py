@@ -3,11 +3,11 @@
 import bisect
 from typing import Literal, cast
 
-from ..parsers.formats import Level
-from ..parsers.incidents.events import Event
-from ..parsers.incidents.progress import Progress
-from ..parsers.incidents.signals import STOPPING
-from ..verdict import FailureKind, Role
+from ..base.verdict import FailureKind, Role
+from ..parsers.events.model import Event
+from ..parsers.events.progress import Progress
+from ..parsers.events.signals import STOPPING
+from ..parsers.lines.formats import Level
 from .attribution import Attribution
 from .processes import Process, Sighting
 

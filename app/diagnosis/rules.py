@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from ..phrases import Phrase
+from ..base.phrases import Phrase
 from .case import Case, Finding
 from .causes import doubtful_error, sure_error
 from .deaths import add_faults, machine_fault, reported_death, unexplained_exit

@@ -2,9 +2,9 @@
 
 from collections import Counter
 
-from ..parsers.incidents.events import read_field
-from ..phrases import Phrase
-from ..verdict import Evidence
+from ..base.phrases import Phrase
+from ..base.verdict import Evidence
+from ..parsers.events.model import read_field
 from .attribution import read_ranks
 from .case import Case, Finding, ranks_of
 from .causes import blame

@@ -6,10 +6,10 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from typing import cast
 
-from ..parsers.clock import describe_clock
-from ..parsers.formats import Level
-from ..phrases import Phrase
-from ..verdict import Evidence, Failure, RankState, StackSummary, Trouble, Verdict
+from ..base.phrases import Phrase
+from ..base.verdict import Evidence, Failure, RankState, StackSummary, Trouble, Verdict
+from ..parsers.lines.clock import describe_clock
+from ..parsers.lines.formats import Level
 from .case import Case, Finding, ranks_of
 from .model import StackGroup
 from .nans import first_nans

@@ -5,7 +5,7 @@ from datetime import date
 from functools import lru_cache
 from typing import NamedTuple
 
-from ..parsers.clock import SECOND, Stamp
+from ..parsers.lines.clock import SECOND, Stamp
 
 DAY = 86_400
 ZONE_STEP = 1800

@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from ..parsers.clock import SECOND
-from ..parsers.formats import Level
-from ..parsers.incidents.events import Event, Fact
-from ..parsers.incidents.progress import Progress
-from ..parsers.line import Line
-from ..parsers.prefix import Tag
+from ..parsers.events.model import Event, Fact
+from ..parsers.events.progress import Progress
+from ..parsers.lines.clock import SECOND
+from ..parsers.lines.formats import Level
+from ..parsers.lines.line import Line
+from ..parsers.lines.prefix import Tag
 from .places import Place
 from .times import ZONE_STEP, Interval, seconds_of
 

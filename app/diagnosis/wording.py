@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 
-from ..parsers.incidents.events import Event
-from ..parsers.incidents.signals import describe_signal
-from ..parsers.stacks import Stack
-from ..phrases import Phrase
-from ..ranges import describe_ranges
+from ..base.phrases import Phrase
+from ..base.ranges import describe_ranges
+from ..parsers.events.model import Event
+from ..parsers.events.signals import describe_signal
+from ..parsers.stacks.model import Stack
 from .case import ranks_of
 from .processes import Exit, Process
 

@@ -1,1 +1,1 @@
-"""Columns for every line, and the selections and searches made from them."""
+"""Columns for every line, and the excerpts, searches and merges made from them."""

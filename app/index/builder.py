@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..parsers.blocks import Indexes
-from ..parsers.clock import DAY, YEAR
+from ..parsers.lines.blocks import Indexes
+from ..parsers.lines.clock import DAY, YEAR
 from ..sources.listing import LogFile
 from ..sources.reading import LogReader, Piece
 from .column import Column

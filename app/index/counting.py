@@ -3,11 +3,11 @@
 import time
 from collections.abc import Sequence
 
-from ..options import Options
+from ..config.options import Options
 from ..sources.catalog import Catalog, nothing_to_read
 from ..sources.listing import LogFile
 from ..sources.reading import LogReader
-from .search import Pattern, Searcher, searcher_for
+from .search import Searcher, SearchPattern, searcher_for
 
 _BLOCK_BYTES = 1 << 21
 """Small enough to be scanned while it is still in the processor's cache."""
@@ -28,7 +28,9 @@ def _count_in(file: LogFile, searcher: Searcher, buffer: bytearray) -> tuple[int
     return count, reader.problem
 
 
-def count_matching_lines(paths: Sequence[str], options: Options, pattern: Pattern) -> tuple[int, list[str]]:
+def count_matching_lines(
+    paths: Sequence[str], options: Options, pattern: SearchPattern
+) -> tuple[int, list[str]]:
     """The count, and warnings."""
     searcher, buffer = searcher_for(pattern), bytearray(_BLOCK_BYTES)
     catalog = Catalog(paths, options)

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from ..parsers.excerpt import Excerpt, Marker
-from ..parsers.formats import FormatSet
-from ..parsers.line import Line, parse_line
+from ..parsers.lines.excerpt import Excerpt, Marker
+from ..parsers.lines.formats import FormatSet
+from ..parsers.lines.line import Line, parse_line
 from .builder import LogBuilder
-from .hits import HitFinder, Hits
+from .hits import HitFinder, MarkerHits
 from .log import Log
 from .streams import StreamMap
 
@@ -66,7 +66,7 @@ class Excerpter:
             wanted = {*range(ends), *range(count - ends, count)}
             own = by_stream[borders[stream] : borders[stream + 1]]
             if len(own) and len(wanted) < count:
-                own_hits = Hits(hits.lines[own], hits.markers[own], hits.floods)
+                own_hits = MarkerHits(hits.lines[own], hits.markers[own], hits.floods)
                 wanted |= self._marked_places(
                     log, stream, count, own_hits, limit, min(2 * edge, _LONGEST_LEAD)
                 )
@@ -82,7 +82,7 @@ class Excerpter:
         return Excerpt(log.name, tuple(lines), dict(counts), log.file.host, log.file.pasted)
 
     def _marked_places(
-        self, log: Log, stream: int, count: int, hits: Hits, limit: int, lead: int
+        self, log: Log, stream: int, count: int, hits: MarkerHits, limit: int, lead: int
     ) -> set[int]:
         kept, opens = _thin(hits, limit), self._opens_block[hits.markers]
         places = self._streams.places(stream, hits.lines[kept])
@@ -136,7 +136,7 @@ class Excerpter:
         return [self._parsed.get(number) for number in numbers]
 
 
-def _thin(hits: Hits, limit: int) -> NDArray[np.bool_]:
+def _thin(hits: MarkerHits, limit: int) -> NDArray[np.bool_]:
     """Which of a stream's hits to keep: of a flood, the first, the last, and those just before other hits."""
     kept = np.ones(len(hits.lines), np.bool_)
     if len(kept) <= limit and not hits.floods:

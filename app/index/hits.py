@@ -12,8 +12,8 @@ from typing import NamedTuple
 import numpy as np
 import regex
 
-from ..parsers.blocks import Indexes
-from ..parsers.excerpt import Marker
+from ..parsers.lines.blocks import Indexes
+from ..parsers.lines.excerpt import Marker
 from .log import Log
 
 STRETCH_BITS = 17
@@ -23,7 +23,7 @@ _RARE_STRETCHES_LOOKED_BEHIND = 64
 _NO_LINES = np.empty(0, np.int64)
 
 
-class Hits(NamedTuple):
+class MarkerHits(NamedTuple):
     lines: Indexes
     markers: Indexes
     floods: list[int]
@@ -56,7 +56,7 @@ class HitFinder:
         self._found: dict[tuple[int, int], tuple[int, Indexes]] = {}
         """By marker and stretch: the line up to which we have looked, and the hits."""
 
-    def find(self, log: Log, limit: int, stream_ends: Indexes) -> Hits:
+    def find(self, log: Log, limit: int, stream_ends: Indexes) -> MarkerHits:
         """A marker that seems to have more than `limit` lines is a flood."""
         for sighting in log.sightings[self._sightings_taken :].tolist():
             stretches = self._stretches[sighting & (1 << MARKER_BITS) - 1]
@@ -87,7 +87,7 @@ class HitFinder:
         }
         parts = [lines << MARKER_BITS | marker for (marker, _), (_, lines) in self._found.items()]
         hits = np.sort(np.concatenate([_NO_LINES, *parts]))
-        return Hits(hits >> MARKER_BITS, hits & (1 << MARKER_BITS) - 1, floods)
+        return MarkerHits(hits >> MARKER_BITS, hits & (1 << MARKER_BITS) - 1, floods)
 
     def _is_flood(self, marker: int, sampled: set[int], limit: int) -> bool:
         count = len(self._stretches[marker])

@@ -11,12 +11,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..parsers.blocks import Bytes, Indexes, line_starts
-from ..parsers.columns import PADDING, ColumnParser, Columns
-from ..parsers.excerpt import Marker
-from ..parsers.formats import PREFIX_LIMIT, FormatSet
-from ..parsers.matching import make_detector
-from ..parsers.prefix import parse_prefix
+from ..parsers.lines.blocks import Bytes, Indexes, line_starts
+from ..parsers.lines.columns import PADDING, ColumnParser, Columns
+from ..parsers.lines.excerpt import Marker
+from ..parsers.lines.formats import PREFIX_LIMIT, FormatSet
+from ..parsers.lines.matching import make_detector
+from ..parsers.lines.prefix import parse_prefix
 from ..sources.listing import LogFile
 from ..sources.reading import Piece
 from .builder import LogBuilder, ParsedLines

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..parsers.blocks import Indexes
+from ..parsers.lines.blocks import Indexes
 from ..sources.listing import LogFile
 from ..sources.reading import LogReader
 from .writers import Writer

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from ..parsers.blocks import Indexes
-from ..parsers.clock import YEAR
+from ..parsers.lines.blocks import Indexes
+from ..parsers.lines.clock import YEAR
 from .line_ids import LineIds, make_id
 from .log import Log
 

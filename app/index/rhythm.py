@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from ..parsers.clock import SECOND
+from ..parsers.lines.clock import SECOND
 from .log import Log
 
 SHORTEST_STALL_SECONDS = 15.0

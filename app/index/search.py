@@ -10,12 +10,12 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
-from ..errors import InputError
-from ..parsers.blocks import Indexes, find_text, line_starts
-from ..parsers.decoding import decode_line
-from ..parsers.expressions import for_blocks
-from ..parsers.matching import Finder, UnsupportedPattern, make_finder
-from ..phrases import Phrase
+from ..base.errors import InputError
+from ..base.phrases import Phrase
+from ..parsers.lines.blocks import Indexes, find_text, line_starts
+from ..parsers.lines.decoding import decode_line
+from ..parsers.lines.expressions import for_blocks
+from ..parsers.lines.matching import Finder, UnsupportedPattern, make_finder
 from .log import Log
 
 _SECONDS_FOR_A_LINE = 2.0
@@ -27,7 +27,7 @@ class Cancelled(Exception):
     """The answer is no longer wanted."""
 
 
-class Pattern(NamedTuple):
+class SearchPattern(NamedTuple):
     text: str
     is_regex: bool = False
     ignore_case: bool = False
@@ -36,7 +36,7 @@ class Pattern(NamedTuple):
 class Searcher:
     """Scans whole blocks where the fast engine can, and tries line by line where it cannot."""
 
-    def __init__(self, pattern: Pattern) -> None:
+    def __init__(self, pattern: SearchPattern) -> None:
         source = pattern.text if pattern.is_regex else re.escape(pattern.text)
         self._is_ascii = source.isascii()
         flags = (regex.IGNORECASE if pattern.ignore_case else 0) | (regex.ASCII if self._is_ascii else 0)
@@ -125,6 +125,6 @@ def _is_utf8(block: memoryview, encoding: str | None) -> bool:
 
 
 @lru_cache(maxsize=32)
-def searcher_for(pattern: Pattern) -> Searcher:
+def searcher_for(pattern: SearchPattern) -> Searcher:
     """Raises InputError for a bad expression. Compiling can take a while."""
     return Searcher(pattern)

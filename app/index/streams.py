@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..parsers.blocks import Indexes
-from ..parsers.prefix import Tag
+from ..parsers.lines.blocks import Indexes
+from ..parsers.lines.prefix import Tag
 from .log import Log
 
 _CHUNK_LINES = 1 << 15

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..parsers.prefix import UNTAGGED, Tag
+from ..parsers.lines.prefix import UNTAGGED, Tag
 
 _SLOTS = 1 << 16
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .series import Floats
+from .metrics.series import Floats
 
 _LARGEST, _SMALLEST_SPAN, _FARTHEST_OUT_OF_VIEW = 1e300, 1e-300, 1000
 

@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 from ..index.line_ids import LineIds, make_id
 from ..index.log import Log
 from ..index.search import Cancelled
-from ..parsers.excerpt import Excerpt
-from ..parsers.line import parse_line
-from ..snapshot import Snapshot
+from ..parsers.lines.excerpt import Excerpt
+from ..parsers.lines.line import parse_line
+from ..runs.snapshot import Snapshot
 
 NO_RANK = -1
 WHOLE = 1 << 62
@@ -116,7 +116,7 @@ def _windows(lines: range, share: float, most: int, landmark: int | None) -> lis
     return windows
 
 
-class Scan:
+class BatchReader:
     """Remembers how far it has read. Use it from one thread at a time."""
 
     def __init__(self, budget_bytes: int) -> None:

@@ -2,8 +2,8 @@
 
 import re
 
-from ..index.search import Pattern
-from ..parsers.decoding import strip_escapes
+from ..index.search import SearchPattern
+from ..parsers.lines.decoding import strip_escapes
 
 ADDRESSES = re.compile(rb"0x[0-9a-f]+")
 
@@ -50,11 +50,11 @@ def template_of(message: str) -> str:
     return _VARIABLE.sub(_mask, last_state(message)[: 4 * _LONGEST])[:_LONGEST]
 
 
-def pattern_for(message: str) -> Pattern:
+def pattern_for(message: str) -> SearchPattern:
     """Finds the lines like this one, whatever their prefix. Every search engine can run it."""
     text = last_state(message)
     if not text:
-        return Pattern(r"^[ \t\r]*$", is_regex=True)
+        return SearchPattern(r"^[ \t\r]*$", is_regex=True)
     parts, at = [], 0
     for found in _VARIABLE.finditer(text[: 4 * _LONGEST]):
         if found.start() > _LONGEST:
@@ -63,4 +63,4 @@ def pattern_for(message: str) -> Pattern:
         at = found.end()
     rest = text[at : max(at, _LONGEST)]
     is_whole = at + len(rest) == len(text)
-    return Pattern("".join(parts) + re.escape(rest) + (_END if is_whole else ""), is_regex=True)
+    return SearchPattern("".join(parts) + re.escape(rest) + (_END if is_whole else ""), is_regex=True)

@@ -7,13 +7,13 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from ..base.errors import InputError
+from ..base.phrases import Phrase
+from ..base.textfiles import write_atomically
+from ..base.verdict import NoteRole
 from ..diagnosis.model import Diagnosis, Incident
-from ..errors import InputError
-from ..parsers.excerpt import Excerpt
-from ..parsers.stacks import Frame
-from ..phrases import Phrase
-from ..textfiles import write_atomically
-from ..verdict import NoteRole
+from ..parsers.lines.excerpt import Excerpt
+from ..parsers.stacks.model import Frame
 from .reading import VERSION, parse_note
 from .signature import message_pieces, printed_summary, short_name, telling_frames
 
@@ -25,7 +25,7 @@ Selected = Mapping[tuple[str, int], str]
 """The messages of the selected lines, by file and line."""
 
 
-class Draft(NamedTuple):
+class NoteDraft(NamedTuple):
     name: str
     text: str
 
@@ -108,7 +108,7 @@ def draft_note(
     selected: Selected,
     language: str,
     redact: Callable[[str], str],
-) -> Draft:
+) -> NoteDraft:
     incident, frames, said = _starting_point(diagnosis, selected)
     if not incident and not said and (failure := diagnosis.verdict.first_failure):
         printed = (line for each in excerpts if each.file == failure.file for line in each.lines)
@@ -134,7 +134,7 @@ def draft_note(
         *("rejects = []", "+++", "", f"## {cause}", "", "", f"## {remedy}", "", ""),
     ]
     name = "-".join(re.findall(r"[a-z]+", title.lower())[:6]) or "my-note"
-    return Draft(name, "\n".join(lines))
+    return NoteDraft(name, "\n".join(lines))
 
 
 def note_path(folder: Path, name: str) -> Path:

@@ -3,15 +3,15 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from ..base.phrases import Phrase
+from ..config.knowledge import Knowledge
 from ..diagnosis.judge import Circumstances, Judge
-from ..knowledge import Knowledge
-from ..parsers.excerpt import Excerpt
-from ..parsers.line import parse_line
-from ..phrases import Phrase
+from ..parsers.lines.excerpt import Excerpt
+from ..parsers.lines.line import parse_line
 from .matching import Matcher
 from .model import Note
 from .reading import NoteError, line_of
-from .scenes import Stage
+from .sites import MatchSites
 
 
 def _is_matched(note: Note, example: str, knowledge: Knowledge) -> bool:
@@ -19,7 +19,7 @@ def _is_matched(note: Note, example: str, knowledge: Knowledge) -> bool:
     lines = tuple(parse_line(row + b"\n", number, knowledge.formats) for number, row in rows)
     excerpts = [Excerpt("example.log", lines, Counter(line.prefix.tag for line in lines))]
     diagnosis = Judge(knowledge).diagnose(excerpts, Circumstances())
-    matcher = Matcher(Stage(diagnosis, excerpts, assume_failure=True))
+    matcher = Matcher(MatchSites(diagnosis, excerpts, assume_failure=True))
     return any(matcher.find(rule, note.role) for rule in note.rules)
 
 

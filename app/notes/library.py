@@ -5,21 +5,21 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
+from ..base.errors import InputError
+from ..base.folders import config_folder
+from ..base.phrases import Phrase
+from ..base.textfiles import read_text
+from ..config.settings import load_settings
 from ..diagnosis.model import Diagnosis
-from ..errors import InputError
-from ..folders import config_folder
-from ..parsers.excerpt import Excerpt, Marker
-from ..phrases import Phrase
+from ..parsers.lines.excerpt import Excerpt, Marker
 from ..resources import RESOURCES
-from ..settings import load_settings
-from ..textfiles import read_text
 from . import versions
 from .matching import Matcher
 from .model import Note, NoteMatch
 from .patterns import marker_text
 from .ranking import match_notes
 from .reading import parse_note
-from .scenes import Stage
+from .sites import MatchSites
 
 __all__ = ["NoteLibrary", "NoteMatch"]
 
@@ -145,4 +145,4 @@ class NoteLibrary:
 
     def match(self, diagnosis: Diagnosis, excerpts: Sequence[Excerpt]) -> tuple[NoteMatch, ...]:
         """The most telling first."""
-        return match_notes(self.notes.values(), Matcher(Stage(diagnosis, excerpts)))
+        return match_notes(self.notes.values(), Matcher(MatchSites(diagnosis, excerpts)))

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from urllib.parse import quote, urlencode
 
 from ..diagnosis.model import Diagnosis
-from ..parsers.excerpt import Excerpt
-from .scenes import in_attempt
+from ..parsers.lines.excerpt import Excerpt
 from .signature import message_pieces, printed_summary, short_name, telling_frames
+from .sites import in_attempt
 from .versions import find_versions
 
 _SOURCE_LOCATION = re.compile(

@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from ..parsers.stacks import Frame
-from ..phrases import Phrase
-from ..verdict import NoteRole
+from ..base.phrases import Phrase
+from ..base.verdict import NoteRole
+from ..parsers.stacks.model import Frame
 from .model import Reason, Rule
-from .output import Output, Printed
 from .patterns import TextIndex, find_frames, frame_fits, frame_names
-from .scenes import Bearing, Scene, Stage
+from .process_output import Printed, ProcessOutput
+from .sites import Bearing, MatchSite, MatchSites
 from .versions import PRODUCTS, Version, find_versions, in_range
 
 _SIGNAL_INFO = re.compile(r"received by PID (\d+) \(TID \w+\) from PID (\d+)")
@@ -25,7 +25,7 @@ _SIGNAL_WORDS = {
 
 
 class Hit(NamedTuple):
-    scene: Scene
+    site: MatchSite
     said: tuple[tuple[str, str, int], ...] = ()
     """Each text pattern that was found, with its file and line."""
     frames: tuple[Frame, ...] = ()
@@ -35,23 +35,23 @@ class Hit(NamedTuple):
 class Matcher:
     """Equal lines and equal stacks are matched once, however many ranks printed them."""
 
-    def __init__(self, stage: Stage) -> None:
-        self.stage = stage
-        verdict = stage.verdict
+    def __init__(self, sites: MatchSites) -> None:
+        self.sites = sites
+        verdict = sites.verdict
         self._kind = verdict.first_failure.kind if verdict.first_failure else None
         self._outcomes = {verdict.outcome, *(["hung"] if self._kind == "hang" else [])}
         self._scenes_by_text: dict[str, list[int]] = defaultdict(list)
-        self._stacks: dict[tuple[tuple[str, str], ...], list[tuple[Scene, Sequence[Frame]]]] = {}
-        for place, scene in enumerate(stage.scenes):
-            for _, text in scene.texts:
+        self._stacks: dict[tuple[tuple[str, str], ...], list[tuple[MatchSite, Sequence[Frame]]]] = {}
+        for place, site in enumerate(sites.all):
+            for _, text in site.texts:
                 self._scenes_by_text[text].append(place)
-            for stack in scene.stacks:
+            for stack in site.stacks:
                 frames = stack.frames
                 key = tuple([(frame.symbol, frame.location) for frame in frames])
-                self._stacks.setdefault(key, []).append((scene, frames))
+                self._stacks.setdefault(key, []).append((site, frames))
         self._texts = TextIndex(self._scenes_by_text)
         self._frame_words = {key: " ".join(" ".join(frame) for frame in set(key)) for key in self._stacks}
-        self._output = Output(stage)
+        self._output = ProcessOutput(sites)
 
     def find(self, rule: Rule, role: NoteRole) -> list[Hit]:
         if not self._suits_verdict(rule, role):
@@ -59,23 +59,23 @@ class Matcher:
         last = {"cause": Bearing.UNATTRIBUTED, "victim": Bearing.CONSEQUENCE, "harmless": Bearing.OUTLIVED}
         # A rule that names the outcome explains the whole run, even from a rank that was only stopped.
         limit = max(last[role], Bearing.CONSEQUENCE) if rule.outcome else last[role]
-        candidates = (hit for hit in self._candidates(rule, limit) if hit.scene.bearing <= limit)
+        candidates = (hit for hit in self._candidates(rule, limit) if hit.site.bearing <= limit)
         hits = [hit for candidate in candidates if (hit := self._complete(rule, candidate))]
-        if not hits or (rule.at_start and self.stage.has_trained):
+        if not hits or (rule.at_start and self.sites.has_trained):
             return []
         return hits if all(self._allows(*wanted) for wanted in rule.versions) else []
 
     def explain(self, rule: Rule, hit: Hit) -> Iterator[Reason]:
-        scene = hit.scene
+        site = hit.site
         for pattern, file, line in hit.said:
             yield Reason(Phrase("Message: {text}", text=pattern.strip("^$")), file or None, line or None)
         for frame in hit.frames:
-            yield Reason(Phrase("Frame: {symbol}", symbol=frame.symbol), scene.file, min(frame.lines or [0]))
+            yield Reason(Phrase("Frame: {symbol}", symbol=frame.symbol), site.file, min(frame.lines or [0]))
         if rule.signal:
-            yield Reason(Phrase("Signal: {name}", name=self._signal(rule, scene)), scene.file, scene.line)
+            yield Reason(Phrase("Signal: {name}", name=self._signal(rule, site)), site.file, site.line)
         if rule.kind and not hit.said and not hit.frames:
-            said = Phrase("The verdict: {headline}", headline=self.stage.verdict.headline)
-            yield Reason(said, scene.file or None, scene.line or None)
+            said = Phrase("The verdict: {headline}", headline=self.sites.verdict.headline)
+            yield Reason(said, site.file or None, site.line or None)
         if hit.context:
             yield Reason(
                 Phrase("Same process: {text}", text=hit.context.pattern), hit.context.file, hit.context.number
@@ -97,7 +97,7 @@ class Matcher:
                     yield Reason(said, version.file, version.line)
 
     def _suits_verdict(self, rule: Rule, role: NoteRole) -> bool:
-        if self.stage.failure_is_assumed:
+        if self.sites.failure_is_assumed:
             return True
         if role != "harmless" and "ok" in self._outcomes:
             return False
@@ -109,69 +109,69 @@ class Matcher:
         return role != "cause" or "interrupted" not in self._outcomes
 
     def _candidates(self, rule: Rule, limit: Bearing) -> Iterator[Hit]:
-        scenes = self.stage.scenes
+        sites = self.sites.all
         if rule.frames:
             needles = [[name.needle for name in frame_names(source)] for source in rule.frames]
             for key, equals in self._stacks.items():
                 if all(any(needle in self._frame_words[key] for needle in each) for each in needles):
                     places = find_frames(rule.frames, equals[0][1], rule.adjacent)
-                    for scene, frames in equals if places else ():
-                        yield Hit(scene, frames=tuple(frames[place] for place in places))
+                    for site, frames in equals if places else ():
+                        yield Hit(site, frames=tuple(frames[place] for place in places))
         elif rule.message:
             found = self._texts.find(rule.message)
             places = tuple({place for text in found for place in self._scenes_by_text[text]})
-            yield from (Hit(scenes[place]) for place in sorted(places))
+            yield from (Hit(sites[place]) for place in sorted(places))
             if limit == Bearing.OUTLIVED:
                 for file, line, pattern in self._output.find(rule.message):
                     if line.message not in found:
-                        scene = self.stage.line_scene(file, line, Bearing.OUTLIVED)
-                        yield Hit(scene, ((pattern, file, line.number),))
-        elif self.stage.first:
-            yield Hit(self.stage.first)
+                        site = self.sites.line_site(file, line, Bearing.OUTLIVED)
+                        yield Hit(site, ((pattern, file, line.number),))
+        elif self.sites.first:
+            yield Hit(self.sites.first)
 
     def _complete(self, rule: Rule, hit: Hit) -> Hit | None:
-        scene = hit.scene
-        if (rule.at_end and not scene.at_end) or (rule.signal and not self._signal(rule, scene)):
+        site = hit.site
+        if (rule.at_end and not site.at_end) or (rule.signal and not self._signal(rule, site)):
             return None
-        if rule.unless and self._said(rule.unless, scene):
+        if rule.unless and self._said(rule.unless, site):
             return None
-        frames = (frame for stack in scene.stacks for frame in stack.frames)
+        frames = (frame for stack in site.stacks for frame in stack.frames)
         if rule.unless_frames and any(frame_fits(" | ".join(rule.unless_frames), each) for each in frames):
             return None
-        if rule.sent_by_rank is not None and self._sent_by_rank(scene) != rule.sent_by_rank:
+        if rule.sent_by_rank is not None and self._sent_by_rank(site) != rule.sent_by_rank:
             return None
         for patterns in (() if hit.said else rule.message, rule.also):
             if patterns:
-                if not (said := self._said(patterns, scene)):
+                if not (said := self._said(patterns, site)):
                     return None
                 hit = hit._replace(said=(*hit.said, said))
-        context = self._output.nearest(rule.context, scene) if rule.context else None
+        context = self._output.nearest(rule.context, site) if rule.context else None
         if rule.context and context is None:
             return None
-        if rule.missing and self._output.has_line(rule.missing, scene, context, rule.context):
+        if rule.missing and self._output.has_line(rule.missing, site, context, rule.context):
             return None
         return hit._replace(context=context)
 
-    def _said(self, patterns: tuple[str, ...], scene: Scene) -> tuple[str, str, int] | None:
-        index = self._texts if scene.texts[0][1] in self._scenes_by_text else self._output.texts
+    def _said(self, patterns: tuple[str, ...], site: MatchSite) -> tuple[str, str, int] | None:
+        index = self._texts if site.texts[0][1] in self._scenes_by_text else self._output.texts
         found = index.find(patterns)
-        return next(((found[text], scene.file, line) for line, text in scene.texts if text in found), None)
+        return next(((found[text], site.file, line) for line, text in site.texts if text in found), None)
 
-    def _signal(self, rule: Rule, scene: Scene) -> str | None:
+    def _signal(self, rule: Rule, site: MatchSite) -> str | None:
         for name in rule.signal:
-            if name == scene.signal or self._said((name, *_SIGNAL_WORDS.get(name, ())), scene):
+            if name == site.signal or self._said((name, *_SIGNAL_WORDS.get(name, ())), site):
                 return name
         return None
 
-    def _sent_by_rank(self, scene: Scene) -> bool:
-        found = next(filter(None, (_SIGNAL_INFO.search(text) for _, text in scene.texts)), None)
+    def _sent_by_rank(self, site: MatchSite) -> bool:
+        found = next(filter(None, (_SIGNAL_INFO.search(text) for _, text in site.texts)), None)
         if found is None or found[1] == found[2]:
             return False
-        return (scene.file, found[2]) in self._output.rank_threads
+        return (site.file, found[2]) in self._output.rank_threads
 
     @cached_property
     def _versions(self) -> dict[str, list[Version]]:
-        return find_versions(self.stage.excerpts)
+        return find_versions(self.sites.excerpts)
 
     def _stated(self, product: str) -> list[Version]:
         return self._versions.get(PRODUCTS[product], [])

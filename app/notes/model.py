@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from ..phrases import Phrase
-from ..verdict import NoteRole, NoteSummary
+from ..base.phrases import Phrase
+from ..base.verdict import NoteRole, NoteSummary
 
 Basis = Literal["confirmed", "reported", "likely"]
 

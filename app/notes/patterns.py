@@ -7,7 +7,7 @@ from functools import cache
 from itertools import accumulate
 from typing import NamedTuple
 
-from ..parsers.stacks import Frame
+from ..parsers.stacks.model import Frame
 
 _WILDCARD = re.compile(r" ?(?:…|\.\.\.) ?")
 _TEMPLATE = re.compile(r"<[^<>]*>")

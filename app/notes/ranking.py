@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from ..parsers.stacks import Frame
+from ..parsers.stacks.model import Frame
 from .matching import Hit, Matcher
 from .model import Note, NoteMatch, Rule
 from .patterns import frame_fits
-from .scenes import Bearing, Stage
+from .sites import Bearing, MatchSites
 
 _ROLE_ORDER = ("cause", "victim", "harmless")
 
@@ -18,35 +18,35 @@ def match_notes(notes: Iterable[Note], matcher: Matcher) -> tuple[NoteMatch, ...
         hits = [(rule, hit) for rule in note.rules for hit in matcher.find(rule, note.role)]
         if not hits:
             continue
-        first = matcher.stage.first
+        first = matcher.sites.first
         place = (first.file, first.line) if first else None
         rule, best = min(
             hits,
             key=lambda pair: (
-                pair[1].scene.bearing,
+                pair[1].site.bearing,
                 -_conditions(pair[0]),
-                (pair[1].scene.file, pair[1].scene.line) != place,
+                (pair[1].site.file, pair[1].site.line) != place,
             ),
         )
         frame_lines = dict.fromkeys(_frame_lines(note, [hit for _, hit in hits]))
         said = [(file, line) for _, hit in hits for _, file, line in hit.said if file and line]
-        ranks = {hit.scene.identity.rank for _, hit in hits}
+        ranks = {hit.site.identity.rank for _, hit in hits}
         match = NoteMatch(
             note=note,
             reasons=tuple(matcher.explain(rule, best)),
             lines=tuple(dict.fromkeys([*said, *frame_lines])),
             frame_lines=tuple(frame_lines),
             ranks=tuple(sorted(rank for rank in ranks if rank is not None)),
-            explains_verdict=_explains(note, best, matcher.stage),
+            explains_verdict=_explains(note, best, matcher.sites),
         )
         length = sum(len(text) for text, *_ in best.said) + sum(len(each.symbol) for each in best.frames)
-        order = (_ROLE_ORDER.index(note.role), best.scene.bearing, note.shipped, -_conditions(rule), -length)
+        order = (_ROLE_ORDER.index(note.role), best.site.bearing, note.shipped, -_conditions(rule), -length)
         ranked.append((order, note.id, match))
     return _apply_outranks([match for *_, match in sorted(ranked, key=lambda entry: entry[:2])])
 
 
-def _explains(note: Note, hit: Hit, stage: Stage) -> bool:
-    bearing, verdict = hit.scene.bearing, stage.verdict
+def _explains(note: Note, hit: Hit, sites: MatchSites) -> bool:
+    bearing, verdict = hit.site.bearing, sites.verdict
     if note.role == "harmless":
         # Ctrl+C is no fault, and is still the answer.
         return all(rule.outcome and {"ok", "failed"}.isdisjoint(rule.outcome) for rule in note.rules)
@@ -54,13 +54,13 @@ def _explains(note: Note, hit: Hit, stage: Stage) -> bool:
         return True
     if note.role == "cause":
         return bearing != Bearing.OTHER_CAUSE
-    if hit.scene.stopped and not hit.frames:
+    if hit.site.stopped and not hit.frames:
         return False
     # Of a rank that stalled or vanished, its victims are all that there is to go by.
     is_silent = verdict.first_failure.kind == "hang" or (
-        verdict.first_failure.kind == "killed" and not stage.diagnosis.first_incident
+        verdict.first_failure.kind == "killed" and not sites.diagnosis.first_incident
     )
-    return is_silent or (bearing == Bearing.FIRST_FAILURE and stage.diagnosis.first_incident is not None)
+    return is_silent or (bearing == Bearing.FIRST_FAILURE and sites.diagnosis.first_incident is not None)
 
 
 def _conditions(rule: Rule) -> int:
@@ -78,9 +78,9 @@ def _frame_lines(note: Note, hits: Sequence[Hit]) -> Iterator[tuple[str, int]]:
         return linked[key]
 
     for hit in hits:
-        stacks = hit.scene.stacks if note.link_frames else ()
+        stacks = hit.site.stacks if note.link_frames else ()
         named = [frame for stack in stacks for frame in stack.frames if is_linked(frame)]
-        yield from ((hit.scene.file, min(frame.lines)) for frame in (*hit.frames, *named) if frame.lines)
+        yield from ((hit.site.file, min(frame.lines)) for frame in (*hit.frames, *named) if frame.lines)
 
 
 def _apply_outranks(matches: list[NoteMatch]) -> tuple[NoteMatch, ...]:

@@ -5,10 +5,10 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any, NoReturn, get_args
 
-from ..errors import InputError
-from ..phrases import Phrase
-from ..textfiles import parse_toml
-from ..verdict import FailureKind, NoteRole, Outcome
+from ..base.errors import InputError
+from ..base.phrases import Phrase
+from ..base.textfiles import parse_toml
+from ..base.verdict import FailureKind, NoteRole, Outcome
 from .model import Basis, Note, Rule
 from .patterns import frame_names, text_pattern
 from .versions import PRODUCTS, parse_range

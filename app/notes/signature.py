@@ -3,7 +3,7 @@
 import re
 
 from ..diagnosis.model import Incident
-from ..parsers.stacks import Frame
+from ..parsers.stacks.model import Frame
 from .patterns import bare_symbol, normalise
 
 _MOST_FRAMES, _MOST_WORDS, _FEWEST_LETTERS = 3, 12, 5

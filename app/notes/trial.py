@@ -5,15 +5,15 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from ..config.knowledge import Knowledge, load_knowledge
 from ..diagnosis.model import Diagnosis
-from ..knowledge import Knowledge, load_knowledge
-from ..parsers.excerpt import Excerpt
+from ..parsers.lines.excerpt import Excerpt
 from .examples import check_examples
 from .matching import Matcher
 from .model import Note, NoteMatch
 from .ranking import match_notes
 from .reading import NoteError, parse_note
-from .scenes import Stage
+from .sites import MatchSites
 
 
 class TrialResult(NamedTuple):
@@ -39,7 +39,7 @@ class Trial:
 
     @cached_property
     def _matcher(self) -> Matcher:
-        return Matcher(Stage(self._diagnosis, self._excerpts))
+        return Matcher(MatchSites(self._diagnosis, self._excerpts))
 
     @cached_property
     def _knowledge(self) -> Knowledge:

@@ -6,7 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ..parsers.excerpt import Excerpt
+from ..parsers.lines.excerpt import Excerpt
+from .environment import facts_in
 
 PRODUCTS = {
     "paddle": "Paddle",
@@ -38,8 +39,6 @@ class Version(NamedTuple):
 
 def find_versions(excerpts: Iterable[Excerpt]) -> dict[str, list[Version]]:
     """By name, each different version that these lines give, where it is first given."""
-    from ..insights.environment import facts_in
-
     versions: dict[str, dict[str, Version]] = defaultdict(dict)
     for excerpt in excerpts:
         for line in excerpt.lines:

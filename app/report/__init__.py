@@ -1,1 +1,1 @@
-"""Exports, and the redaction that they share."""
+"""Present a verdict as text, and export a run as HTML, Markdown or JSON."""

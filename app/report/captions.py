@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from ..plain_text import count_of
+from ..base.plain_text import count_of
 from .model import FrameRun, FullStack, KnownIssue, Remark, Report, Setting
 from .wording import describe_owners, verdict_facts
 

@@ -6,11 +6,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..insights.metrics import read_loss
-from ..insights.timeline import Lane, Timeline, build_timeline
-from ..parsers.formats import Level
-from ..ranges import describe_ranges
-from ..snapshot import Snapshot
+from ..base.ranges import describe_ranges
+from ..insights.metrics.reader import read_loss
+from ..insights.timeline.builder import Lane, Timeline, build_timeline
+from ..parsers.lines.formats import Level
+from ..runs.snapshot import Snapshot
 from .model import Curve, LossChart, TimelineChart, TimelineLane, TimelineMark
 
 _MOST_LANES, _CELLS, _TICKS = 24, 160, 5

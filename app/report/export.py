@@ -6,10 +6,10 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Literal
 
-from ..errors import InputError
-from ..phrases import Phrase
+from ..base.errors import InputError
+from ..base.phrases import Phrase
+from ..base.textfiles import write_atomically
 from ..sources.listing import Listing
-from ..textfiles import write_atomically
 from .html import render_html
 from .markdown import render_markdown
 from .model import Report

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TypeVar
 
-from ..plain_text import count_of
+from ..base.plain_text import count_of
+from ..redaction.redactor import map_texts
 from .model import FrameRun, FullStack, KnownIssue, Passage, Report
-from .redaction import map_texts
 
 _Item = TypeVar("_Item")
 _SHORTEST_TEXT = 160

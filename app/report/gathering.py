@@ -8,24 +8,24 @@ from importlib.metadata import version
 import numpy as np
 
 from ..annotations.model import Annotation, Annotations
+from ..base.plain_text import printable
+from ..base.verdict import Evidence, Verdict
 from ..diagnosis.model import StackGroup
-from ..insights.environment import find_environment
+from ..notes.environment import find_environment
 from ..notes.model import NoteMatch
-from ..parsers.excerpt import Excerpt
-from ..parsers.line import parse_line
-from ..plain_text import printable
-from ..snapshot import Snapshot
-from ..verdict import Evidence, Verdict
+from ..parsers.lines.excerpt import Excerpt
+from ..parsers.lines.line import parse_line
+from ..redaction.redactor import Masking, Redactor, map_texts
+from ..runs.snapshot import Snapshot
 from .charts import chart_loss, chart_timeline
-from .model import Event, FileEntry, FrameRun, FullStack, KnownIssue, Remark, Report, Setting
+from .model import FileEntry, FrameRun, FullStack, KnownIssue, Remark, Report, ReportedIncident, Setting
 from .passages import Quoter, Spot
-from .redaction import Masking, Redactor, map_texts
 
 _OPENING_LINES, _OPENING_LINE_BYTES, _MOST_OPENINGS = 500, 64 * 1024, 16
 
 
 @dataclass(frozen=True)
-class Draft:
+class UnmaskedReport:
     """A report that has not been masked yet. It needs no more reading, so masking it anew is quick."""
 
     _report: Report
@@ -57,7 +57,7 @@ class Draft:
         return masked, redactor.masked
 
 
-def draft_report(snapshot: Snapshot, annotations: Annotations) -> Draft:
+def draft_report(snapshot: Snapshot, annotations: Annotations) -> UnmaskedReport:
     """It reads the logs, so never on the window's thread."""
     verdict = annotations.overrule(snapshot.verdict)
     suspect = verdict.first_failure.rank if verdict.first_failure else None
@@ -86,7 +86,7 @@ def draft_report(snapshot: Snapshot, annotations: Annotations) -> Draft:
         loss=chart_loss(snapshot, suspect) if snapshot.logs else None,
         omissions=tuple(_omissions(snapshot)),
     )
-    return Draft(report, snapshot.excerpts, tuple(_openings(snapshot, report)))
+    return UnmaskedReport(report, snapshot.excerpts, tuple(_openings(snapshot, report)))
 
 
 def _verdict_spots(snapshot: Snapshot, verdict: Verdict) -> Iterator[Spot]:
@@ -158,10 +158,10 @@ def _known_issue(match: NoteMatch) -> KnownIssue:
     )
 
 
-def _events(snapshot: Snapshot) -> Iterator[Event]:
+def _events(snapshot: Snapshot) -> Iterator[ReportedIncident]:
     for incident in snapshot.diagnosis.incidents:
         if not incident.is_echo:
-            yield Event(
+            yield ReportedIncident(
                 rank=incident.identity.rank,
                 pid=incident.identity.pid,
                 attempt=incident.attempt,

@@ -7,8 +7,8 @@ from functools import cache
 import jinja2
 from markupsafe import Markup
 
+from ..base.plain_text import clip, count_of
 from ..notes.rendering import render_markdown
-from ..plain_text import clip, count_of
 from ..resources import RESOURCES
 from . import captions, plots, wording
 from .fitting import fit

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from ..plain_text import clip, count_of
-from ..verdict import Evidence
+from ..base.plain_text import clip, count_of
+from ..base.verdict import Evidence
 from . import captions
 from .fitting import fit
 from .model import FullStack, KnownIssue, Passage, Remark, Report

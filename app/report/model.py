@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from ..annotations.model import Kind
-from ..parsers.stacks import Language
-from ..verdict import Evidence, FailureKind, NoteRole, Role, Verdict
+from ..base.verdict import Evidence, FailureKind, NoteRole, Role, Verdict
+from ..parsers.stacks.model import Language
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -77,7 +77,7 @@ class Remark:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Event:
+class ReportedIncident:
     """An incident."""
 
     rank: int | None
@@ -162,7 +162,7 @@ class Report:
     full_stacks: tuple[FullStack, ...]
     known_issues: tuple[KnownIssue, ...]
     annotations: tuple[Remark, ...]
-    incidents: tuple[Event, ...]
+    incidents: tuple[ReportedIncident, ...]
     environment: tuple[Setting, ...]
     timeline: TimelineChart | None
     loss: LossChart | None

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..parsers.decoding import decode_line
-from ..parsers.prefix import Tag
-from ..snapshot import Snapshot
+from ..parsers.lines.decoding import decode_line
+from ..parsers.lines.prefix import Tag
+from ..runs.snapshot import Snapshot
 from .model import LogLine, Passage
 
 _LINE_BYTES = 64 * 1024
@@ -27,7 +27,7 @@ class Spot(NamedTuple):
     after: int
 
 
-class _Stream(NamedTuple):
+class _StreamKey(NamedTuple):
     file: str
     tag: Tag
 
@@ -39,9 +39,9 @@ class Quoter:
 
     def quote(self, spots: Iterable[Spot]) -> tuple[Passage, ...]:
         """One passage for each process that the spots touch, in the order of the spots."""
-        chosen: dict[_Stream, dict[int, int | None]] = {}
-        marked: dict[_Stream, set[int]] = {}
-        ranks: dict[_Stream, int | None] = {}
+        chosen: dict[_StreamKey, dict[int, int | None]] = {}
+        marked: dict[_StreamKey, set[int]] = {}
+        ranks: dict[_StreamKey, int | None] = {}
         for spot in spots:
             if found := self._own_lines(spot):
                 stream, rank, numbers = found
@@ -56,7 +56,7 @@ class Quoter:
         )
         return tuple(passage for passage in passages if passage.lines)
 
-    def _own_lines(self, spot: Spot) -> tuple[_Stream, int | None, list[tuple[int, bool]]] | None:
+    def _own_lines(self, spot: Spot) -> tuple[_StreamKey, int | None, list[tuple[int, bool]]] | None:
         """The spot's stream, its rank, and its lines near by: their numbers, and whether a gap precedes."""
         snapshot = self._snapshot
         if (line_id := snapshot.line_id(spot.file, spot.first)) is not None:
@@ -72,16 +72,22 @@ class Quoter:
             )
             low, high = np.searchsorted(numbers, [spot.first, last + 1]).tolist()
             near = numbers[max(0, low - spot.before - 1) : high + spot.after].tolist()
-            return _Stream(spot.file, tag), snapshot.identify(line_id).rank, [(each, False) for each in near]
+            return (
+                _StreamKey(spot.file, tag),
+                snapshot.identify(line_id).rank,
+                [(each, False) for each in near],
+            )
         lines = self._excerpts[spot.file].lines if spot.file in self._excerpts else ()
         prefix = next((line.prefix for line in lines if line.number == spot.first), None)
         if prefix is None:
             return None
         rank = snapshot.diagnosis.identify(spot.file, prefix.tag, prefix.tid).rank
         near = [(line.number, line.skipped_before > 0) for line in lines if line.prefix.tag == prefix.tag]
-        return _Stream(spot.file, prefix.tag), rank, near
+        return _StreamKey(spot.file, prefix.tag), rank, near
 
-    def _lines(self, stream: _Stream, chosen: dict[int, int | None], marked: set[int]) -> Iterator[LogLine]:
+    def _lines(
+        self, stream: _StreamKey, chosen: dict[int, int | None], marked: set[int]
+    ) -> Iterator[LogLine]:
         numbers = sorted(chosen)
         previous = None
         for number, text in zip(numbers, self._read(stream.file, numbers), strict=True):

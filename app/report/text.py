@@ -3,8 +3,8 @@
 import textwrap
 from collections.abc import Iterator
 
-from ..plain_text import clip, count_of, printable
-from ..verdict import StackSummary, Verdict
+from ..base.plain_text import clip, count_of, printable
+from ..base.verdict import StackSummary, Verdict
 from .wording import describe_owners, describe_place, ranks_by_role, verdict_facts
 
 _BOLD, _DIM, _RED, _GREEN, _YELLOW, _CYAN = "1", "2", "1;31", "1;32", "1;33", "36"

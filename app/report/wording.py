@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from ..plain_text import count_of
-from ..ranges import describe_ranges
-from ..verdict import RankState, Role, Verdict
+from ..base.plain_text import count_of
+from ..base.ranges import describe_ranges
+from ..base.verdict import RankState, Role, Verdict
 
 ROLE_MEANINGS: dict[Role, str] = {
     "cause": "failed by itself",

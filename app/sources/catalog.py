@@ -9,16 +9,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
-from ..errors import InputError
-from ..options import Options
-from ..phrases import Phrase
-from .archives import Files
+from ..base.errors import InputError
+from ..base.phrases import Phrase
+from ..config.options import Options
+from .archives.files import Files
 from .listing import Listing, LogFile
 from .scratch import Scratch
-from .ssh_addresses import is_address, parse_addresses
+from .ssh.addresses import is_address, parse_addresses
 
 if TYPE_CHECKING:
-    from .ssh import Host
+    from .ssh.hosts import Host
 
 _POLL_SECONDS = 0.02
 _PREVIEW_PATIENCE_SECONDS = 3.0
@@ -81,7 +81,7 @@ class Catalog:
             for path in pipes:
                 self._sources.append(Pipe(path, options, self._scratch))
         if remote:
-            from .ssh import Fleet, Host
+            from .ssh.hosts import Fleet, Host
 
             fleet = Fleet()
             for name, host_paths in remote.items():

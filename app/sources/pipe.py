@@ -7,11 +7,11 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
-from ..errors import InputError
-from ..options import Options
-from ..phrases import Phrase
+from ..base.errors import InputError
+from ..base.phrases import Phrase
+from ..config.options import Options
 from . import triage
-from .archives import Files
+from .archives.files import Files
 from .listing import Listing
 from .scratch import Scratch, needing_room
 

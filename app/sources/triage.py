@@ -2,8 +2,8 @@
 
 import re
 
-from ..parsers.transcoding import Transcoder, guess_layout
-from ..phrases import Phrase
+from ..base.phrases import Phrase
+from ..parsers.lines.transcoding import Transcoder, guess_layout
 
 ARCHIVE = Phrase("an archive")
 BINARY = Phrase("a binary file")

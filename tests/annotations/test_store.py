@@ -9,8 +9,8 @@ from dataclasses import replace
 import pytest
 
 from paddlelogview.annotations.store import AnnotationStore
-from paddlelogview.errors import InputError
-from paddlelogview.folders import data_folder
+from paddlelogview.base.errors import InputError
+from paddlelogview.base.folders import data_folder
 from report_samples import annotate, annotations_of, traceback, write_run
 from support import ROOT, load
 

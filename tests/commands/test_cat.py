@@ -10,7 +10,7 @@ from collections import Counter
 import pytest
 
 from paddlelogview.commands.printing import LinePrinter
-from paddlelogview.index.selection import Query
+from paddlelogview.runs.selection import Query
 from support import COMMAND, RECORDED, SHARED, corpus_cases, load, needs_shared, run_command, write_logs
 
 LOGS = {

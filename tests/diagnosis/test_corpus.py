@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from paddlelogview.run import Run
+from paddlelogview.runs.run import Run
 from support import RECORDED, SHARED, corpus_cases, load, needs_shared, write_logs
 from verdict_logs import answer, judge
 

@@ -2,8 +2,8 @@
 
 import pytest
 
+from paddlelogview.config.knowledge import load_knowledge
 from paddlelogview.diagnosis.judge import Circumstances, Judge
-from paddlelogview.knowledge import load_knowledge
 from support import load, write_logs
 from verdict_logs import (
     PEER_LOST,

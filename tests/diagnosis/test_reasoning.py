@@ -2,10 +2,10 @@
 
 import pytest
 
+from paddlelogview.base.errors import InputError
+from paddlelogview.base.phrases import Phrase
+from paddlelogview.config.knowledge import load_knowledge
 from paddlelogview.diagnosis.judge import Circumstances, Judge
-from paddlelogview.errors import InputError
-from paddlelogview.knowledge import load_knowledge
-from paddlelogview.phrases import Phrase
 from support import RECORDED, load, write_logs
 from verdict_logs import (
     EPOCH,

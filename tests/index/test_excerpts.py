@@ -3,8 +3,8 @@ import numpy as np
 from paddlelogview.index import streams
 from paddlelogview.index.builder import LogBuilder, ParsedLines
 from paddlelogview.index.writers import WriterTable
-from paddlelogview.parsers.excerpt import Marker
-from paddlelogview.parsers.matching import HyperscanDetector, Re2Detector
+from paddlelogview.parsers.lines.excerpt import Marker
+from paddlelogview.parsers.lines.matching import HyperscanDetector, Re2Detector
 from paddlelogview.sources.listing import LogFile
 from paddlelogview.sources.reading import Piece
 from support import load, write_logs

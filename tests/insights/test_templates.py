@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from paddlelogview.index.search import searcher_for
 from paddlelogview.insights.templates import pattern_for, template_of
-from paddlelogview.parsers.matching import Re2Finder, make_finder
+from paddlelogview.parsers.lines.matching import Re2Finder, make_finder
 from support import load, write_logs
 
 ALIKE = [

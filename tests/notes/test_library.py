@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from note_samples import note
-from paddlelogview.folders import config_folder
+from paddlelogview.base.folders import config_folder
 from paddlelogview.notes import library
 from paddlelogview.notes.library import NoteLibrary, own_folder, shipped_notes
 from paddlelogview.notes.reading import NoteError, parse_note

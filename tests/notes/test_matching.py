@@ -1,10 +1,10 @@
 import pytest
 
 from note_samples import STEP, crash, glog, ids, note, open_run, traceback
+from paddlelogview.config.options import Options
 from paddlelogview.notes.drafting import draft_note
 from paddlelogview.notes.links import issue_search, source_links
 from paddlelogview.notes.trial import Trial
-from paddlelogview.options import Options
 from support import RECORDED, load, write_logs
 
 OTHER_ERROR = traceback("KeyError: 'image'")

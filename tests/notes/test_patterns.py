@@ -2,7 +2,7 @@ import pytest
 
 from paddlelogview.notes.patterns import TextIndex, find_frames, frame_fits, marker_text
 from paddlelogview.notes.versions import in_range
-from paddlelogview.parsers.stacks import Frame
+from paddlelogview.parsers.stacks.model import Frame
 
 
 @pytest.mark.parametrize(

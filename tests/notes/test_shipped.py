@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from paddlelogview.knowledge import load_knowledge
+from paddlelogview.config.knowledge import load_knowledge
 from paddlelogview.notes.examples import check_examples
 from paddlelogview.notes.library import NoteLibrary, shipped_notes
 from paddlelogview.notes.reading import parse_note

@@ -10,15 +10,15 @@ import pytest
 from markdown_it import MarkdownIt
 
 from paddlelogview.annotations.model import Annotations
-from paddlelogview.errors import InputError
+from paddlelogview.base.errors import InputError
+from paddlelogview.base.verdict import Evidence
+from paddlelogview.redaction.redactor import redact_verdict
 from paddlelogview.report.export import render_json, write_report
 from paddlelogview.report.gathering import draft_report
 from paddlelogview.report.html import render_html
 from paddlelogview.report.markdown import render_markdown
 from paddlelogview.report.model import LogLine, Passage
-from paddlelogview.report.redaction import redact_verdict
 from paddlelogview.report.text import render_text
-from paddlelogview.verdict import Evidence
 from report_samples import annotate, report_of, steps, traceback, write_run
 from support import RECORDED, corpus_cases, load, needs_shared, run_command, write_logs
 

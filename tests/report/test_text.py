@@ -1,7 +1,7 @@
 from dataclasses import replace
 
+from paddlelogview.base.verdict import Evidence, Failure, NoteSummary, RankState, StackSummary, Verdict
 from paddlelogview.report.text import render_text
-from paddlelogview.verdict import Evidence, Failure, NoteSummary, RankState, StackSummary, Verdict
 
 VERDICT = Verdict(
     outcome="failed",

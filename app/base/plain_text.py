@@ -1,0 +1,26 @@
+"""Make text from outside fit to show: harmless to a terminal, and no longer than there is room for."""
+
+import re
+
+from ..parsers.lines.decoding import strip_escapes
+
+_INVISIBLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+def printable(text: str) -> str:
+    """Without terminal escapes, and with other control characters spelled out. Tabs and newlines stay."""
+    return _INVISIBLE.sub(lambda found: ascii(found[0])[1:-1], strip_escapes(text))
+
+
+def blank_controls(text: str) -> str:
+    """For a row of a table: a space for each character that does not print, tabs and newlines too."""
+    return "".join(each if each.isprintable() else " " for each in text)
+
+
+def clip(text: str, length: int) -> str:
+    """The ellipsis also lets redaction know the first half of a secret."""
+    return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def count_of(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,1 @@
+"""Compare a run with a good one, and its ranks' stacks with each other."""

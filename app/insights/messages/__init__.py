@@ -1,0 +1,1 @@
+"""Count kinds of messages, and find those in which ranks differ."""

@@ -1,0 +1,113 @@
+"""Where a step line keeps its numbers. Lines that differ only in their digits share the answer."""
+
+import re
+import tomllib
+from functools import cache
+from typing import Literal, NamedTuple
+
+from ...parsers.lines.decoding import decode_line
+from ...parsers.lines.formats import ZERO_DIGITS, FormatSet
+from ...parsers.lines.prefix import parse_prefix
+from ...resources import RESOURCES
+
+Kind = Literal["loss", "learning_rate", "step_time", "throughput", "data_time", "other"]
+Span = tuple[int, int]
+
+EVALUATION_SUFFIX = " (eval)"
+LONGEST_RECORD, LONGEST_NUMBER = 8192, 32
+
+_SHORTHANDS = {
+    "{word}": r"[A-Za-z_\x80-\xff][\w./@\x80-\xff-]{0,63}",
+    # What follows tells a number from the start of a time, date, address, version or hash.
+    "{value}": r"(?P<value>[-+]?(?:(?>(?:0+(?:\.0*)?|\.0+)(?:[eE][-+]?0+)?)(?![:/.-]0|x|,000|%\||[A-Za-z]+0)"
+    r"|(?i:nan|inf)(?=xxx|\b)))",
+    "{count}": r"(?P<value>0+)(?![\w]|\.0)",
+}
+_WIDE_PUNCTUATION = {"，": b", ", "：": b": ", "；": b", ", "、": b", "}
+_COLOURS = re.compile(rb"\x1b\[[0;]*[A-Za-z]")
+_PLACE = re.compile(rb":0+(?![.0eE])")
+"""As in `cuda:0`, `train.py:12` and `localhost:6170`."""
+
+
+class Field(NamedTuple):
+    name: Span
+    value: Span
+
+
+class FieldLayout(NamedTuple):
+    fields: tuple[Field, ...]
+    counters: dict[str, Span]
+    """Of `step`, `epoch` and `rank`, those that the line gives."""
+    is_evaluation: bool
+
+
+def _compile(pattern: str) -> re.Pattern[bytes]:
+    for shorthand, expansion in _SHORTHANDS.items():
+        pattern = pattern.replace(shorthand, expansion)
+    return re.compile(pattern.encode())
+
+
+def _with_narrow_punctuation(text: bytes) -> bytes:
+    """Offsets must hold, so each replacement is as long as what it replaces."""
+    encoding = "utf-8" if decode_line(text) == text.decode(errors="replace") else "gb18030"
+    for wide, narrow in _WIDE_PUNCTUATION.items():
+        spelling = wide.encode(encoding)
+        text = text.replace(spelling, narrow.rjust(len(spelling)))
+    return text
+
+
+class Vocabulary:
+    def __init__(self) -> None:
+        tables = tomllib.loads((RESOURCES / "metrics.toml").read_text("utf-8"))
+        self._fields = [_compile(table["pattern"]) for table in tables["field"]]
+        self._counters = {name: list(map(_compile, each)) for name, each in tables["counters"].items()}
+        self._ignored = _compile(tables["names"]["ignored"])
+        self._evaluation = _compile(tables["names"]["evaluation"])
+        self._kinds: list[tuple[Kind, re.Pattern[str]]] = [
+            (kind, re.compile(pattern, re.IGNORECASE))
+            for kind, patterns in tables["kinds"].items()
+            for pattern in patterns
+        ]
+
+    def classify(self, name: str) -> tuple[Kind, int]:
+        """What a name means, and its place in a list of names."""
+        for place, (kind, pattern) in enumerate(self._kinds):
+            if pattern.fullmatch(name):
+                return kind, place
+        return "other", len(self._kinds)
+
+    def layout(self, record: bytes, formats: FormatSet) -> FieldLayout:
+        """`record` is a line, or one state of a progress bar."""
+        start = parse_prefix(record, formats).message_start
+        text = _COLOURS.sub(lambda found: b" " * len(found[0]), record[start:].translate(ZERO_DIGITS))
+        text = text if text.isascii() else _with_narrow_punctuation(text)
+
+        def span(found: re.Match[bytes], group: str) -> Span:
+            return found.start(group) + start, found.end(group) + start
+
+        fields: dict[int, Field] = {}
+        taken: set[int] = set()
+        for pattern in self._fields:
+            for found in pattern.finditer(text):
+                if found.start("value") in taken or len(found["value"]) > LONGEST_NUMBER:
+                    continue
+                taken.add(found.start("value"))
+                is_ignored = self._ignored.fullmatch(found["name"].rpartition(b" ")[2])
+                if not is_ignored and not _PLACE.match(text, found.end("name")):
+                    fields[found.start("value")] = Field(span(found, "name"), span(found, "value"))
+        counters = {}
+        for name, patterns in self._counters.items() if fields else ():
+            matches = (pattern.search(text) for pattern in patterns)
+            if (first := next(filter(None, matches), None)) and len(first["value"]) < LONGEST_NUMBER // 2:
+                counters[name] = span(first, "value")
+        ordered = tuple(fields[at] for at in sorted(fields))
+        return FieldLayout(ordered, counters, bool(fields and self._evaluation.search(text)))
+
+
+def name_of(field: Field, layout: FieldLayout, record: bytes, encoding: str | None = None) -> str:
+    return decode_line(record[slice(*field.name)], encoding) + EVALUATION_SUFFIX * layout.is_evaluation
+
+
+@cache
+def vocabulary() -> Vocabulary:
+    return Vocabulary()

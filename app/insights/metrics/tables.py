@@ -1,0 +1,69 @@
+"""Metrics as text: every reading as CSV, or a summary."""
+
+import csv
+import io
+import math
+from collections.abc import Iterable
+from typing import TextIO
+
+import numpy as np
+
+from ...base.plain_text import blank_controls
+from ...base.ranges import describe_ranges
+from ...index.line_ids import INDEX_BITS, INDEX_MASK
+from ...runs.snapshot import Snapshot
+from .series import Floats, Metric
+
+_ROWS_AT_ONCE = 1 << 16
+
+
+def _cell(text: str) -> str:
+    """A spreadsheet would run a cell that begins like a formula."""
+    text, out = blank_controls(text), io.StringIO()
+    csv.writer(out, lineterminator="").writerow(["'" * text.lstrip().startswith(tuple("=+-@")) + text])
+    return out.getvalue()
+
+
+def _counters(numbers: Floats) -> list[str]:
+    distinct, places = np.unique(numbers, return_inverse=True)
+    texts = ["" if math.isnan(number) else f"{number:.15g}" for number in distinct.tolist()]
+    return list(map(texts.__getitem__, places.tolist()))
+
+
+def write_csv(metrics: Iterable[Metric], snapshot: Snapshot, out: TextIO) -> None:
+    files = [_cell(log.name) for log in snapshot.logs]
+    out.write("name,rank,epoch,step,value,file,line\n")
+    for metric in metrics:
+        for series in metric.series:
+            lead = f"{_cell(metric.name)},{'' if series.rank is None else series.rank}"
+            for start in range(0, len(series.x), _ROWS_AT_ONCE):
+                rows = series.readings[start : start + _ROWS_AT_ONCE]
+                columns = zip(
+                    _counters(rows["epoch"]),
+                    _counters(rows["step"]),
+                    rows["value"].tolist(),
+                    (rows["line_id"] >> INDEX_BITS).tolist(),
+                    ((rows["line_id"] & INDEX_MASK) + 1).tolist(),
+                    strict=True,
+                )
+                out.write(
+                    "".join([f"{lead},{e},{s},{v!r},{files[log]},{n}\n" for e, s, v, log, n in columns])
+                )
+
+
+def summarize(metrics: Iterable[Metric], names_sampled: bool) -> str:
+    rows, findings = [("name", "ranks", "readings", "first", "last")], []
+    for metric in metrics:
+        if metric.series:
+            name = blank_controls(metric.name)
+            ranks = describe_ranges(each.rank for each in metric.series if each.rank is not None) or "-"
+            count, values = sum(len(each.x) for each in metric.series), metric.series[0].values
+            rows.append((name, ranks, str(count), f"{values[0]:.6g}", f"{values[-1]:.6g}"))
+            findings += [blank_controls(finding.text) for finding in metric.findings]
+    if len(rows) == 1:
+        return "No metrics were found in these logs."
+    widths = [max(len(row[column]) for row in rows) for column in range(len(rows[0]))]
+    table = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+    if names_sampled:
+        findings.append("The names come from a sample of the logs. --csv looks at every line.")
+    return "\n".join([*table, *[""] * bool(findings), *findings])

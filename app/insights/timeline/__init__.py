@@ -1,0 +1,1 @@
+"""Lay out when each rank wrote, warned and failed."""

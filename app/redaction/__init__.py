@@ -1,0 +1,1 @@
+"""Mask secrets and identities in whatever leaves the user's machine."""

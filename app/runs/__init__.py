@@ -1,0 +1,1 @@
+"""Open a run, judge it, tail it, and publish snapshots of it."""

@@ -1,0 +1,1 @@
+"""Scan a run's logs on the workers of a Dask cluster."""

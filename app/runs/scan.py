@@ -1,0 +1,85 @@
+"""One index of a listing's logs, and the snapshots made from it."""
+
+import itertools
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from ..base.phrases import Phrase
+from ..diagnosis.judge import Circumstances
+from ..diagnosis.model import Diagnosis
+from ..index.builder import LogBuilder
+from ..index.excerpts import Excerpter
+from ..index.indexer import Indexer
+from ..index.log import Log
+from ..notes.library import NoteMatch
+from ..parsers.lines.excerpt import Excerpt
+from ..sources.listing import Listing, LogFile
+from .assessor import Assessor
+from .snapshot import Snapshot
+
+_ENVIRONMENT_FILE = re.compile(r"(?:^|/)(?:envlog\.(?:init\.)?\d+|backup_env\.\d+\.json)$")
+_epochs = itertools.count()
+
+
+class Findings(NamedTuple):
+    diagnosis: Diagnosis
+    excerpts: tuple[Excerpt, ...]
+    notes: tuple[NoteMatch, ...]
+
+
+class Scan:
+    def __init__(
+        self, assessor: Assessor, *, tags_only: bool, block_bytes: int, show_environment: bool = True
+    ) -> None:
+        self.markers = assessor.markers
+        self.indexer = Indexer(assessor.formats, self.markers, tags_only=tags_only, block_bytes=block_bytes)
+        self._assessor, self._show_environment = assessor, show_environment
+        self._excerpters: dict[str, Excerpter] = {}
+        self._epoch = next(_epochs)
+
+    def track(self, files: Sequence[LogFile]) -> list[LogBuilder]:
+        """Returns the logs that are new."""
+        before = len(self.indexer.builders)
+        added = self.indexer.track(files)
+        if len(self.indexer.builders) != before + len(added):
+            self._epoch = next(_epochs)
+        return added
+
+    def freeze(self) -> dict[LogBuilder, Log]:
+        return {builder: builder.snapshot() for builder in self.indexer.builders.values()}
+
+    def judge(
+        self, logs: Mapping[LogBuilder, Log], listing: Listing, circumstances: Circumstances
+    ) -> Findings:
+        """May run beside the indexer, one call at a time."""
+        for builder, log in logs.items():
+            if log.name not in self._excerpters or self._excerpters[log.name].builder is not builder:
+                self._excerpters[log.name] = Excerpter(builder, self._assessor.formats, self.markers)
+        shown = sum(not log.file.side_file for log in logs.values())
+        excerpts = tuple(self._excerpters[log.name].excerpt(shown, log) for log in logs.values())
+        unreadable = {log.name: log.reader.problem for log in logs.values() if log.reader.problem}
+        warnings = [
+            Phrase("Cannot read {file}: {reason}", file=name, reason=why) for name, why in unreadable.items()
+        ]
+        listing = replace(listing, gaps=(*listing.gaps, *unreadable), warnings=(*listing.warnings, *warnings))
+        diagnosis, notes = self._assessor.assess(excerpts, listing, circumstances)
+        return Findings(diagnosis, excerpts, notes)
+
+    def _is_shown(self, file: LogFile, listing: Listing) -> bool:
+        if file.side_file or self._show_environment:
+            return not file.side_file
+        return not _ENVIRONMENT_FILE.search(file.name) or str(file.path) in listing.roots
+
+    def snapshot(self, logs: Mapping[LogBuilder, Log], findings: Findings, listing: Listing) -> Snapshot:
+        return Snapshot(
+            logs=tuple(log for log in logs.values() if self._is_shown(log.file, listing)),
+            diagnosis=findings.diagnosis,
+            excerpts=findings.excerpts,
+            notes=findings.notes,
+            listing=listing,
+            formats=self._assessor.formats,
+            epoch=self._epoch,
+            progress=1.0,
+        )

@@ -1,0 +1,1 @@
+"""Read the logs inside archives and compressed files."""

@@ -1,0 +1,1 @@
+"""Find the logs among this machine's files."""

@@ -1,0 +1,190 @@
+"""Copies in UTF-8 of the logs that cannot be read where they lie, and repairs of pasted ones."""
+
+import itertools
+import tempfile
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from ...base import limits
+from ...base.errors import InputError
+from ...base.phrases import Phrase
+from ...parsers.lines.decoding import to_utf8
+from ...parsers.lines.transcoding import TextLayout, Transcoder, is_ascii_compatible
+from ..listing import LogFile
+from ..reading import LogReader
+from .candidates import Candidate
+
+_BLOCK_BYTES = 1 << 20
+
+
+class _Copy:
+    """Grows as its log does, and keeps the old text when the log is rotated or truncated."""
+
+    def __init__(self, file: LogFile, layouts: Sequence[TextLayout], path: Path) -> None:
+        self.layout = layouts[-1]
+        self.path = path
+        self._reader = LogReader(file.path, file.rotated)
+        self._layouts = itertools.chain(layouts, itertools.repeat(self.layout))
+        self._transcoder = Transcoder(next(self._layouts))
+        self._taken = self._written = 0
+        self._unwritten = b""
+        self._line_is_open = False
+        path.touch()
+
+    def update(self) -> None:
+        """Raises OSError if the copy cannot be written; the next call carries on from there."""
+        self._write(b"")
+        if not self._reader.pending():
+            return
+        buffer = bytearray(_BLOCK_BYTES)
+        while piece := self._reader.read_new(memoryview(buffer)):
+            if not piece.finished and piece.size == len(buffer):
+                buffer = bytearray(4 * len(buffer))
+                continue
+            seam = b""
+            if piece.after_seam:
+                self._transcoder = Transcoder(next(self._layouts))
+                seam = b"\n" * self._line_is_open
+            new = bytes(memoryview(buffer)[max(0, self._taken - piece.offset) : piece.size])
+            self._taken = piece.offset + piece.size
+            self._write(seam + self._transcoder.feed(new))
+
+    def _write(self, data: bytes) -> None:
+        self._unwritten += data
+        if self._unwritten:
+            self._line_is_open = not self._unwritten.endswith(b"\n")
+            with self.path.open("r+b") as file:
+                file.seek(self._written)
+                file.write(self._unwritten)
+            self._written, self._unwritten = self._written + len(self._unwritten), b""
+
+
+class Converter:
+    def __init__(self, spool_folder: Callable[[], Path], repair_pastes: bool) -> None:
+        self._repair_pastes = repair_pastes
+        self.warnings: dict[str, str] = {}
+        self.failed: set[str] = set()
+        self._spool_folder = spool_folder
+        self._folder: Path | None = None
+        self._numbers = itertools.count()
+        self._copies: dict[str, _Copy] = {}
+        self._repairs: dict[str, tuple[object, LogFile | None]] = {}
+
+    def readable(self, log: Candidate, parts: Sequence[Candidate]) -> LogFile | None:
+        """The log as the index can read it, or None if it cannot be made so."""
+        layout = log.finding.layout
+        file = LogFile(
+            name=log.name,
+            path=Path(log.path),
+            rotated=tuple(Path(part.path) for part in parts),
+            encoding=layout.encoding,
+        )
+        size = log.size + sum(part.size for part in parts)
+        layouts = [each.finding.layout for each in (*parts, log)]
+        self.warnings.pop(log.name, None)
+        self.failed.discard(log.name)
+        try:
+            is_paste = self._repair_pastes and log.finding.pasted and not parts
+            if is_paste and (repaired := self._repaired(log, file)):
+                return repaired
+            if log.name not in self._copies and not any(_needs_copy(each, size) for each in layouts):
+                return file
+            if size <= limits.CONVERTED_BYTES:
+                return self._copied(file, layouts)
+            self.failed.add(log.name)
+            self.warnings[log.name] = Phrase(
+                "{name} is not UTF-8 and is larger than {limit} GB; convert it first",
+                name=log.name,
+                limit=limits.CONVERTED_BYTES >> 30,
+            )
+        except (OSError, InputError) as error:
+            self._fail(log.name, error)
+        return None
+
+    def update(self) -> bool:
+        """Bring the copies up to date. Returns whether a warning came or may have gone."""
+        failed_before = any(name in self._copies for name in self.failed)
+        for name, copy in self._copies.items():
+            try:
+                copy.update()
+            except OSError as error:
+                self._fail(name, error)
+                return True
+        return failed_before
+
+    def _fail(self, name: str, error: OSError | InputError) -> None:
+        self.failed.add(name)
+        self.warnings[name] = Phrase(
+            "{name} needs a converted copy, which cannot be written: {reason}",
+            name=name,
+            reason=getattr(error, "strerror", None) or str(error),
+        )
+
+    def _new_path(self) -> Path:
+        if self._folder is None:
+            self._folder = Path(tempfile.mkdtemp(prefix="converted-", dir=self._spool_folder()))
+        return self._folder / str(next(self._numbers))
+
+    def _copied(self, file: LogFile, layouts: Sequence[TextLayout]) -> LogFile:
+        copy = self._copies.get(file.name)
+        if copy is None or (copy.layout != layouts[-1] and not _only_truncated(file)):
+            copy = self._copies[file.name] = _Copy(file, layouts, self._new_path())
+        copy.update()
+        return replace(file, path=copy.path, rotated=(), encoding=_encoding_of_copy(layouts[-1]))
+
+    def _repaired(self, log: Candidate, file: LogFile) -> LogFile | None:
+        stamp, repaired = self._repairs.get(log.name, (None, None))
+        if stamp != log.stamp:
+            earlier, repaired = repaired, self._repair(log, file)
+            self._repairs[log.name] = log.stamp, repaired
+            for path in {earlier.path, earlier.original or file.path} - {file.path} if earlier else ():
+                with suppress(OSError):
+                    path.unlink()
+        if repaired:
+            self.warnings[log.name] = Phrase(
+                "{name} was damaged by pasting and is shown repaired; line numbers count the repaired lines",
+                name=log.name,
+            )
+        else:
+            self.warnings[log.name] = Phrase(
+                "{name} seems damaged by pasting, but is too large to repair ({size} MB or {lines} lines)",
+                name=log.name,
+                size=limits.PASTE_BYTES >> 20,
+                lines=limits.PASTE_LINES,
+            )
+        return repaired
+
+    def _repair(self, log: Candidate, file: LogFile) -> LogFile | None:
+        from ...parsers.paste.repair import repair_paste  # Its patterns take a while to compile.
+
+        if log.size > limits.PASTE_BYTES:
+            return None
+        layout, data = log.finding.layout, file.path.read_bytes()
+        lines = Transcoder(layout).feed(data).split(b"\n", limits.PASTE_LINES + 1)
+        if len(lines) > limits.PASTE_LINES + 1:
+            return None
+        text = b"\n".join(to_utf8(line, _encoding_of_copy(layout)) for line in lines)
+        original, path = file.path, self._new_path()
+        if text != data:
+            original = self._new_path()
+            original.write_bytes(text)
+        path.write_bytes(repair_paste(text))
+        return replace(file, path=path, encoding=None, pasted=True, original=original)
+
+
+def _encoding_of_copy(layout: TextLayout) -> str | None:
+    """A stated encoding whose lines need no converting stays as it is."""
+    return layout.encoding if layout.encoding and is_ascii_compatible(layout.encoding) else None
+
+
+def _needs_copy(layout: TextLayout, size: int) -> bool:
+    """GB18030 can be shown without a copy, but Chinese words cannot be searched for in it."""
+    if layout.encoding != _encoding_of_copy(layout):
+        return True
+    return layout.wide or layout.bare_cr or (layout.gb18030 and size <= limits.GB18030_COPY_BYTES)
+
+
+def _only_truncated(file: LogFile) -> bool:
+    return file.path.stat().st_size == 0

@@ -1,0 +1,1 @@
+"""Mirror the logs of other hosts through the user's OpenSSH client."""

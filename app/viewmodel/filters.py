@@ -1,0 +1,121 @@
+"""Filters as the user sets them, and the query that they add up to."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass, replace
+from functools import lru_cache
+from typing import Any, Literal, TypeVar, get_args
+
+from ..base.errors import InputError
+from ..base.phrases import Phrase
+from ..base.ranges import parse_ranges
+from ..index.search import SearchPattern, searcher_for
+from ..parsers.lines.formats import LEVEL_NAMES
+from ..runs.selection import Query
+from ..runs.snapshot import Snapshot
+from .times import describe_time, parse_time, run_span
+
+FilterKind = Literal["include", "exclude", "level", "ranks", "hosts", "pids", "tids", "time"]
+FILTER_KINDS: tuple[FilterKind, ...] = get_args(FilterKind)
+_Member = TypeVar("_Member")
+_numbers = lru_cache(maxsize=32)(parse_ranges)
+
+
+@dataclass(frozen=True)
+class Filter:
+    kind: FilterKind
+    text: str
+    """For a time range, its start; either end may be empty."""
+    until: str = ""
+    is_regex: bool = False
+    ignore_case: bool = False
+    enabled: bool = True
+    title: str = ""
+    """What to call a pattern that the user did not type."""
+
+    @property
+    def pattern(self) -> SearchPattern:
+        return SearchPattern(self.text, self.is_regex, self.ignore_case)
+
+
+def _narrow(old: frozenset[_Member] | None, new: Iterable[_Member]) -> frozenset[_Member]:
+    return frozenset(new) if old is None else old.intersection(new)
+
+
+def _narrow_time(query: Query, each: Filter, snapshot: Snapshot) -> Query:
+    end = snapshot.timebase.end
+    since, until = query.since, query.until
+    if each.text:
+        since = max(since or 0, parse_time(each.text, (end, end), end).start)
+    if each.until:
+        stop = parse_time(each.until, (end, end), end).stop
+        until = min(until or stop, stop)
+    return replace(query, since=since, until=until)
+
+
+def _with_dates(each: Filter, snapshot: Snapshot) -> Filter:
+    """A time of day must not come to mean the next day's as a live run goes on."""
+    span = run_span(snapshot)
+    since = parse_time(each.text, span, span[1]) if each.text else None
+    until = parse_time(each.until, span, since.start if since else span[1]) if each.until else None
+    if since and until and until.stop <= since.start:
+        raise InputError(Phrase("The range ends before it starts"))
+    return replace(
+        each, text=describe_time(since) if since else "", until=describe_time(until) if until else ""
+    )
+
+
+def _add(query: Query, each: Filter, snapshot: Snapshot) -> Query:
+    match each.kind:
+        case "include":
+            return replace(query, include=(*query.include, each.pattern))
+        case "exclude":
+            return replace(query, exclude=(*query.exclude, each.pattern))
+        case "level":
+            if each.text.upper() not in LEVEL_NAMES:
+                raise InputError(Phrase("{text} is not a level", text=repr(each.text)))
+            return replace(query, level=max(query.level, LEVEL_NAMES[each.text.upper()]))
+        case "ranks":
+            return replace(query, ranks=_narrow(query.ranks, _numbers(each.text)))
+        case "pids":
+            return replace(query, pids=_narrow(query.pids, _numbers(each.text)))
+        case "tids":
+            return replace(query, tids=_narrow(query.tids, _numbers(each.text)))
+        case "hosts":
+            names = each.text.replace("，", " ").replace(",", " ").split()
+            return replace(query, hosts=_narrow(query.hosts, names))
+        case "time":
+            return _narrow_time(query, each, snapshot)
+
+
+def checked(each: Filter, snapshot: Snapshot) -> Filter:
+    """Raises InputError for a filter that cannot be used. It compiles patterns, which can take a while."""
+    if not (each.text or each.until):
+        raise InputError(Phrase("Type something to filter by"))
+    query = _add(Query(), each, snapshot)
+    for pattern in (*query.include, *query.exclude):
+        searcher_for(pattern)
+    return _with_dates(each, snapshot) if each.kind == "time" else each
+
+
+def apply(filters: Sequence[Filter], query: Query, snapshot: Snapshot) -> Query:
+    """Raises InputError for a filter that cannot be read."""
+    for each in filters:
+        if each.enabled:
+            query = _add(query, each, snapshot)
+    return query
+
+
+def to_json(filters: Sequence[Filter]) -> list[dict[str, Any]]:
+    return [asdict(each) for each in filters]
+
+
+def from_json(saved: object) -> list[Filter]:
+    """Leaves out whatever is not a filter."""
+    types = {name: type(value) for name, value in asdict(Filter("include", "")).items()}
+    return [
+        Filter(**each)
+        for each in (saved if isinstance(saved, list) else ())
+        if isinstance(each, dict)
+        and {name: type(value) for name, value in each.items()} == types
+        and each["kind"] in FILTER_KINDS
+    ]

@@ -1,0 +1,104 @@
+"""The text of the lines near a view, read in batches and remembered."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from ..index.line_ids import split_id
+from ..runs.snapshot import Snapshot
+from .text import Text, read_text
+
+SHORT_BYTES = 8192
+"""Of a longer line, only this much is shown until the user asks for the rest."""
+LONGEST_BYTES = 64 << 20
+_KEPT_LINES = 4096
+_KEPT_WHOLE_LINES = 4
+
+
+class LineCache:
+    """It waits on the disk: use it from one worker at a time."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self._raw: dict[int, bytes | None] = {}
+        self._texts: dict[tuple[int, bool], Text] = {}
+        self._whole: dict[tuple[int, bool], Text] = {}
+        self._passing: set[int] = set()
+
+    def turn_to(self, snapshot: Snapshot) -> None:
+        """Call it before each page. What was unfinished or gone is read again."""
+        before, self.snapshot = self.snapshot, snapshot
+        if (before.epoch, before.preview) != (snapshot.epoch, snapshot.preview):
+            self._whole.clear()
+            self._raw.clear()
+        if not 0 < len(self._raw) <= _KEPT_LINES:
+            self._raw.clear()
+            self._texts.clear()
+        for line_id in self._passing:
+            self._raw.pop(line_id, None)
+            for texts in (self._texts, self._whole):
+                texts.pop((line_id, False), None)
+                texts.pop((line_id, True), None)
+        self._passing.clear()
+        while len(self._whole) > _KEPT_WHOLE_LINES:
+            del self._whole[next(iter(self._whole))]
+
+    def has(self, line_id: int) -> bool:
+        return line_id in self._raw
+
+    def fetch(self, line_ids: Iterable[int]) -> None:
+        missing = [each for each in line_ids if each not in self._raw]
+        if not missing:
+            return
+        for line_id, raw in zip(missing, self.snapshot.read(np.array(missing), SHORT_BYTES), strict=True):
+            self._raw[line_id] = raw
+            number, index = split_id(line_id)
+            log = self.snapshot.logs[number]
+            if raw is None or (log.unfinished and index == len(log) - 1):
+                self._passing.add(line_id)
+
+    def raw(self, line_id: int) -> bytes | None:
+        """At most `SHORT_BYTES` of it; None if it is gone from disk."""
+        if line_id not in self._raw:
+            self.fetch([line_id])
+        return self._raw[line_id]
+
+    def size(self, line_id: int) -> int:
+        number, index = split_id(line_id)
+        start, end = self.snapshot.logs[number].offsets(np.array([index, index + 1])).tolist()
+        return int(end - start)
+
+    def text(self, line_id: int, as_written: bool = False, whole: bool = False) -> Text | None:
+        raw = self.raw(line_id)
+        if raw is None:
+            return None
+        is_long = len(raw) == SHORT_BYTES
+        texts = self._whole if whole and is_long else self._texts
+        if (line_id, as_written) not in texts:
+            if is_long:
+                # The last state of a progress bar is at the far end.
+                limit = LONGEST_BYTES if whole or b"\r" in raw or b"\0" in raw else 4 * SHORT_BYTES
+                raw = self.snapshot.read(np.array([line_id]), limit)[0] or raw
+                raw = raw if len(raw) < limit else _whole_characters(raw)
+            encoding = self.snapshot.logs[split_id(line_id)[0]].file.encoding
+            texts[line_id, as_written] = read_text(
+                raw,
+                self.snapshot.formats,
+                encoding,
+                as_written=as_written,
+                longest=None if whole else SHORT_BYTES,
+            )
+        return texts[line_id, as_written]
+
+
+def _whole_characters(raw: bytes) -> bytes:
+    """A cut inside a character would make the whole line look like another encoding."""
+    for encoding in ("utf-8", "gb18030"):
+        try:
+            raw.decode(encoding)
+        except UnicodeDecodeError as error:
+            if error.start >= len(raw) - 3:
+                return raw[: error.start]
+        else:
+            break
+    return raw

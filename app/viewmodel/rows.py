@@ -1,0 +1,95 @@
+"""What a log view draws. A row is a line, or stands for several, or is a remark between them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import NamedTuple
+
+from ..base.verdict import Role
+from ..index.search import SearchPattern
+from ..parsers.lines.formats import Level
+from .line_set import LineSet
+from .text import Text
+
+LAST_ID = 2**62
+"""Sorts after the id of every line."""
+
+
+class Kind(IntEnum):
+    """In the order in which the rows of one line are shown."""
+
+    SEAM = 0
+    STACK = 1
+    FRAMES = 2
+    LINE = 3
+    REPEATS = 4
+    COMMENT = 5
+
+
+class RowPlace(NamedTuple):
+    """Orders the rows of a sheet. Without its position, it names a row in any sheet."""
+
+    position: int
+    line_id: int
+    kind: Kind = Kind.LINE
+    number: int = 0
+    """Which line of a comment; for a line of context, how far it is from its hit."""
+
+    @property
+    def key(self) -> tuple[int, Kind, int]:
+        return self[1:]
+
+
+RowKey = tuple[int, Kind, int]
+
+
+@dataclass(slots=True, eq=False)
+class Row:
+    place: RowPlace
+    text: Text
+    end: tuple[int, int] | None = None
+    """The position and id of the last line that it stands for, if that is another."""
+    written: Text | None = None
+    """Its line before any tidying."""
+    line_number: int | None = None
+    origin: str = ""
+    level: Level = Level.NONE
+    role: Role | None = None
+    """That of the incident that it belongs to."""
+    is_failure: bool = False
+    is_first: bool = False
+    """It is the verdict's line, and the logs give reason to call that the first failure."""
+    is_summary: bool = False
+    """It is the first failure's line, or goes on with what that line says."""
+    is_dim: bool = False
+    is_open: bool | None = None
+    """None unless a click opens or closes it."""
+    is_bookmarked: bool = False
+    starts_group: bool = False
+    note_id: str | None = None
+    hit_count: int = 0
+    bytes_cut: int = 0
+    """How much of a very long line is left out until it is asked for."""
+
+    @property
+    def last(self) -> tuple[int, int]:
+        return self.end or self.place[:2]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Look:
+    """How the user wants lines shown."""
+
+    raw: bool = False
+    prefixes: bool = True
+    times: bool = False
+    """Give each line's time in place of its origin."""
+    fold_repeats: bool = True
+    context: int | None = None
+    """For a list of results: how many lines to add around each."""
+    opened: Mapping[RowKey, bool] = field(default_factory=dict)
+    """The folds that the user opened or closed, and the long lines that are wanted whole."""
+    comments: Mapping[int, str] = field(default_factory=dict)
+    """By line id; empty for a bookmark."""
+    pattern: SearchPattern | None = None
+    hits: LineSet | None = None

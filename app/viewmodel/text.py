@@ -1,0 +1,99 @@
+"""A line's bytes as the text that a reader sees."""
+
+import json
+import re
+from collections.abc import Sequence
+
+from ..parsers.lines.decoding import decode_line, strip_escapes
+from ..parsers.lines.formats import FormatSet
+from ..parsers.lines.prefix import parse_prefix
+from .ansi import StyledSpan, split_styles
+from .cells import Cells
+
+_CONTROLS = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029]")
+_PICTURES = {
+    **{code: 0x2400 + code for code in range(32) if code != 9},
+    **dict.fromkeys((*range(0x7F, 0xA0), 0x2028, 0x2029), 0xFFFD),
+}
+
+
+class Text:
+    """One line with no control characters but tabs. Its prefix ends at `message_start`."""
+
+    __slots__ = ("body_start", "cells", "is_cut", "message_start", "overwritten", "plain", "spans")
+
+    def __init__(
+        self,
+        plain: str,
+        spans: Sequence[StyledSpan] = (),
+        body_start: int = 0,
+        message_start: int = 0,
+        overwritten: bool = False,
+    ) -> None:
+        self.plain = plain.translate(_PICTURES) if _CONTROLS.search(plain) else plain
+        self.spans = spans
+        self.body_start, self.message_start = body_start, message_start
+        self.overwritten = overwritten
+        """Earlier states of a progress bar were left out."""
+        self.is_cut = False
+        self.cells = Cells(self.plain)
+
+    @property
+    def message(self) -> str:
+        return self.plain[self.message_start :]
+
+    def without_first(self, count: int) -> "Text":
+        if not count:
+            return self
+        spans = [
+            StyledSpan(max(0, s.start - count), s.end - count, s.style) for s in self.spans if s.end > count
+        ]
+        body_start, message_start = max(0, self.body_start - count), max(0, self.message_start - count)
+        return Text(self.plain[count:], spans, body_start, message_start, self.overwritten)
+
+
+def _last_state(body: str) -> str:
+    end = len(body)
+    while end > 0:
+        start = body.rfind("\r", 0, end) + 1
+        if strip_escapes(body[start:end]).strip():
+            return body[start:end]
+        end = start - 1
+    return ""
+
+
+def _unwrap_json(body: str) -> str:
+    try:
+        return str(json.JSONDecoder(strict=False).raw_decode(f'"{body}')[0]).rstrip("\r\n")
+    except ValueError:
+        return body
+
+
+def read_text(
+    raw: bytes,
+    formats: FormatSet,
+    encoding: str | None = None,
+    *,
+    as_written: bool = False,
+    longest: int | None = None,
+) -> Text:
+    """With `as_written`, nothing but escape sequences is left out. `longest` counts characters."""
+    prefix = parse_prefix(raw, formats)
+    line = decode_line(raw, encoding).rstrip("\r")
+    wrappers = decode_line(raw[: prefix.body_start], encoding)
+    head = decode_line(raw[: prefix.message_start], encoding)
+    overwritten = False
+    if not as_written:
+        body = line[len(wrappers) :]
+        body = strip_escapes(body) if "\x00" in body else body
+        if prefix.json:
+            body = _unwrap_json(body)
+        if overwritten := "\r" in body:
+            body = _last_state(body)
+        line = wrappers + body
+    plain, spans = split_styles(line[:longest])
+    body_start = min(len(plain), len(strip_escapes(wrappers)))
+    message_start = min(len(plain), len(strip_escapes(head))) if line.startswith(head) else body_start
+    text = Text(plain, spans, body_start, message_start, overwritten)
+    text.is_cut = longest is not None and len(line) > longest
+    return text

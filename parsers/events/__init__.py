@@ -1,0 +1,1 @@
+"""Read errors, crashes and launcher reports out of parsed lines."""

@@ -1,1 +1,0 @@
-"""Read stacks, errors and launcher reports out of parsed lines."""

@@ -1,0 +1,1 @@
+"""Repair logs that were pasted through a web page, a chat or a terminal."""

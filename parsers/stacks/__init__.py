@@ -1,0 +1,1 @@
+"""Stacks and their frames, whichever program printed them."""

@@ -1,0 +1,1 @@
+from local_fixtures import clock, find, logs  # noqa: F401

@@ -1,0 +1,252 @@
+"""Random writes, rotations and truncations, checked against a list of what was written."""
+
+import io
+import os
+import random
+import shutil
+import threading
+
+import numpy as np
+import pytest
+
+from paddlelogview.commands.printing import LinePrinter
+from paddlelogview.config.knowledge import load_knowledge
+from paddlelogview.config.options import Options
+from paddlelogview.index.indexer import Indexer
+from paddlelogview.runs.assessor import Assessor
+from paddlelogview.runs.run import Run
+from paddlelogview.runs.selection import Query, Selection
+from paddlelogview.sources.listing import LogFile
+from support import write_logs
+
+KNOWLEDGE = load_knowledge()
+MARKERS = Assessor(Options()).markers
+
+
+class Reader:
+    """An indexer on some files, polled by hand."""
+
+    def __init__(self, *paths, block_bytes=512):
+        self.indexer = Indexer(KNOWLEDGE.formats, MARKERS, tags_only=False, block_bytes=block_bytes)
+        self.builders = self.indexer.track([LogFile(name=path.name, path=path) for path in paths])
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.indexer.close()
+
+    def poll(self):
+        self.indexer.poll()
+        self.indexer.read(float("inf"))
+        self.log = self.builders[0].snapshot()
+        return self.log.read_lines(np.arange(len(self.log)))
+
+
+class Model:
+    """Does things to a log, and remembers each file's worth of text."""
+
+    def __init__(self, folder, rng):
+        self.folder, self.path, self.rng = folder, folder / "train.log", rng
+        self.texts, self.lost = [b""], set()
+        self.unwritten, self.line_count = b"", 0
+        folder.mkdir()
+
+    def write(self):
+        for _ in range(self.rng.choice([1, 1, 3, 40])):
+            self.line_count += 1
+            self.unwritten += f"{self.line_count:05} 已加载 {'x' * self.rng.choice([0, 9, 700])}\n".encode()
+        cut = self.rng.choice([len(self.unwritten), self.rng.randint(8, len(self.unwritten))])
+        data, self.unwritten = self.unwritten[:cut], self.unwritten[cut:]
+        with self.path.open("ab") as file:
+            file.write(data)
+        self.texts[-1] += data
+
+    def _next_file(self):
+        self.texts.append(b"")
+        self.unwritten = b""
+
+    def _shift_older_files(self):
+        for number in range(len(self.texts), 0, -1):
+            if (older := self.folder / f"train.log.{number}").exists():
+                older.rename(self.folder / f"train.log.{number + 1}")
+
+    def rename(self):
+        if self.path.exists():
+            self._shift_older_files()
+            self.path.rename(self.folder / "train.log.1")
+            self._next_file()
+
+    def copytruncate(self):
+        if self.path.exists():
+            self._shift_older_files()
+            shutil.copyfile(self.path, self.folder / "train.log.1")
+            self.path.write_bytes(b"")
+            self._next_file()
+
+    def truncate(self):
+        self.path.write_bytes(b"")
+        self.lost.add(len(self.texts) - 1)
+        self._next_file()
+
+    def delete(self):
+        self.path.unlink(missing_ok=True)
+        self.lost.add(len(self.texts) - 1)
+        self._next_file()
+
+    def expected(self):
+        return [
+            None if number in self.lost else line
+            for number, text in enumerate(self.texts)
+            for line in text.splitlines()
+        ]
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_every_line_is_kept_once_or_known_to_be_gone(tmp_path, seed):
+    rng = random.Random(seed)
+    model = Model(tmp_path / "logs", rng)
+    with Reader(model.path) as reader:
+        reader.poll()
+        for _ in range(50):
+            action = rng.choice(
+                ["write"] * 5 + ["poll"] * 3 + ["rename", "copytruncate", "destroy", "vanish"]
+            )
+            if action in ("poll", "destroy", "vanish"):
+                assert reader.poll() == model.expected()
+            if action == "destroy":
+                rng.choice([model.truncate, model.delete])()
+            elif action == "vanish":
+                model.folder.rename(tmp_path / "away")
+                assert set(reader.poll()) <= {None}
+                (tmp_path / "away").rename(model.folder)
+            elif action != "poll":
+                getattr(model, action)()
+        assert reader.poll() == model.expected()
+        ends = np.cumsum([len(text.splitlines()) for text in model.texts if text])
+        assert reader.log.seams == tuple(ends[:-1])
+
+
+def test_writer_that_keeps_the_renamed_file_open_is_still_followed(tmp_path):
+    path = tmp_path / "train.log"
+    with path.open("wb", buffering=0) as old, Reader(path) as reader:
+        old.write(b"one\n")
+        reader.poll()
+        path.rename(tmp_path / "train.log.1")
+        path.touch()
+        reader.poll()
+        old.write(b"two\n")
+        assert reader.poll() == [b"one", b"two"]
+        old.write(b"three\n")
+        path.write_bytes(b"four\n")
+        assert reader.poll() == [b"one", b"two", b"three", b"four"]
+
+
+def test_regrown_file_with_the_same_banner_is_not_shown_as_the_old_text(tmp_path):
+    path, banner = tmp_path / "train.log", b"banner\n" * 300
+    path.write_bytes(banner + b"old\n")
+    with Reader(path) as reader:
+        reader.poll()
+        path.write_bytes(banner + b"new\nlonger\n")
+        assert reader.poll() == [None] * 301 + [b"banner"] * 300 + [b"new", b"longer"]
+
+
+def test_flooding_file_does_not_starve_another(tmp_path):
+    write_logs(tmp_path, {"flood": "line\n" * 100_000, "quiet": "line\n"})
+    with Reader(tmp_path / "flood", tmp_path / "quiet") as reader:
+        reader.indexer.poll()
+        reader.indexer.read(0)
+        reader.indexer.read(0)
+        flood, quiet = (len(builder.snapshot()) for builder in reader.builders)
+    assert (quiet, flood < 1000) == (1, True)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs a limit on descriptors")
+def test_more_files_than_descriptors(tmp_path):
+    import resource
+
+    write_logs(tmp_path, {f"workerlog.{rank}": f"rank {rank}\n" for rank in range(400)})
+    limits = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (200, limits[1]))
+    try:
+        with Run([str(tmp_path)]) as run:
+            snapshot = run.load()
+            texts = snapshot.read(Selection(Query()).update(snapshot))
+    finally:
+        resource.setrlimit(resource.RLIMIT_NOFILE, limits)
+    assert sorted(texts) == sorted(b"rank %d" % rank for rank in range(400))
+
+
+class Follower:
+    def __init__(self, folder):
+        self.stop = threading.Event()
+        self.timer = threading.Timer(60, self.stop.set)
+        self.run = Run([str(folder)])
+        self.snapshots = self.run.follow(self.stop)
+
+    def __enter__(self):
+        self.timer.start()
+        return self
+
+    def __exit__(self, *_):
+        self.timer.cancel()
+        self.snapshots.close()
+        self.run.close()
+
+    def until(self, condition):
+        return next(snapshot for snapshot in self.snapshots if condition(snapshot))
+
+
+@pytest.mark.parametrize("events", [True, False], ids=["with events", "polling alone"])
+def test_empty_folder_gains_files_and_then_a_failure(tmp_path, monkeypatch, events):
+    if not events:
+        monkeypatch.setattr("paddlelogview.sources.local.watching.FolderWatcher.watch", lambda *_: None)
+    with Follower(tmp_path) as follower:
+        assert follower.until(lambda _: True).logs == ()
+        write_logs(tmp_path, {f"log/workerlog.{rank}": "starting\n" for rank in (0, 1)})
+        assert follower.until(lambda snapshot: sum(map(len, snapshot.logs)) == 2).verdict.outcome == "ok"
+        with (tmp_path / "log/workerlog.1").open("a") as file:
+            file.write('Traceback (most recent call last):\n  File "t.py", line 1, in f\nValueError: bad\n')
+        failed = follower.until(lambda snapshot: snapshot.verdict.outcome == "failed")
+    assert failed.verdict.first_failure.rank == 1
+
+
+def test_half_written_line_is_shown_then_replaced_and_printed_once(tmp_path):
+    path, text = tmp_path / "workerlog.0", "one\n第二\n".encode()
+    path.write_bytes(text[:5])
+    selection, output = Selection(Query()), io.BytesIO()
+    printer = LinePrinter(output, Query())
+    with Follower(tmp_path) as follower:
+        early = follower.until(lambda _: True)
+        assert early.read(selection.update(early)) == [b"one", text[4:5]]
+        printer.print_new(early, last=False)
+        with path.open("ab") as file:
+            file.write(text[5:])
+        late = follower.until(lambda snapshot: not snapshot.logs[0].unfinished)
+        assert late.read(selection.update(late)) == text.splitlines()
+        printer.print_new(late, last=False)
+    assert output.getvalue() == text
+
+
+def test_big_run_shows_its_ends_first(tmp_path, monkeypatch):
+    monkeypatch.setattr("paddlelogview.runs.run._PREVIEW_ABOVE_BYTES", 1 << 20)
+    steps = "".join(f"step {step} of the training\n" for step in range(100_000))
+    failure = 'Traceback (most recent call last):\n  File "t.py", line 1, in f\nValueError: bad\n'
+    write_logs(tmp_path, {"workerlog.0": steps + failure})
+    with Follower(tmp_path) as follower:
+        preview = follower.until(lambda _: True)
+        whole = follower.until(lambda snapshot: not snapshot.preview)
+        shown = preview.read(Selection(Query()).update(preview))
+    assert preview.preview and preview.progress < 1 and preview.verdict.confidence != "high"
+    assert shown == (steps + failure).encode().splitlines()[-len(shown) :]
+    assert (len(whole.logs[0]), whole.progress, whole.epoch != preview.epoch) == (100_003, 1, True)
+
+
+def test_a_run_of_many_files_is_previewed_from_some_and_judged_from_all(tmp_path, monkeypatch):
+    monkeypatch.setattr("paddlelogview.runs.run._PREVIEW_ABOVE_BYTES", 0)
+    failure = 'Traceback (most recent call last):\n  File "t.py", line 1, in f\nValueError: bad\n'
+    write_logs(tmp_path, {f"workerlog.{rank}": "step\n" + failure * (rank == 199) for rank in range(200)})
+    with Follower(tmp_path) as follower:
+        preview = follower.until(lambda _: True)
+        whole = follower.until(lambda snapshot: not snapshot.preview)
+    assert (len(preview.logs), len(whole.logs), whole.verdict.first_failure.rank) == (64, 200, 199)

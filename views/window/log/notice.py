@@ -1,0 +1,32 @@
+"""A line above the log that says why the filters are in the way."""
+
+from PySide6.QtGui import QColor, QPainter
+from PySide6.QtWidgets import QHBoxLayout, QPushButton, QWidget
+
+from ....base.language import tr
+from .. import theme
+from ..text import plain_label
+from .buttons import tool_button
+
+
+class FilterNotice(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.label = plain_label(wrap=True)
+        self.button = QPushButton(tr("Switch the filters off"))
+        close_button = tool_button("×", tr("Close"))
+        close_button.clicked.connect(self.hide)
+        row = QHBoxLayout(self)
+        row.setContentsMargins(10, 3, 6, 3)
+        row.addWidget(self.label, 1)
+        row.addWidget(self.button)
+        row.addWidget(close_button)
+        self.hide()
+
+    def tell(self, text: str) -> None:
+        self.label.setText(text)
+        self.show()
+
+    def paintEvent(self, event: object) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(theme.colours().warning_fill))

@@ -1,0 +1,180 @@
+"""The side panel with the run's known-issue notes."""
+
+from collections.abc import Callable, Sequence
+from html import escape
+from pathlib import Path
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QAction, QShowEvent
+from PySide6.QtWidgets import QDialog, QFrame, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
+
+from ....base.language import language, say, tr
+from ....diagnosis.model import Diagnosis
+from ....notes.links import IssueSearch, SourceLink, issue_search, source_links
+from ....notes.model import NoteMatch
+from ....runs.snapshot import Snapshot
+from ..background import Task, Worker
+from ..dialogs import note_page as page
+
+_Links = tuple[IssueSearch | None, tuple[SourceLink, ...]]
+
+
+class KnownIssuePanel(QWidget):
+    line_requested = Signal(object)
+
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.note_folders: Sequence[Path] = ()
+        """Those that `--notes` named."""
+        self.selected_lines: Callable[[], Sequence[int]] = tuple
+        """Gives the ids of the lines that a new note starts from."""
+        self._snapshot: Snapshot | None = None
+        self._drawn: tuple[Diagnosis, tuple[NoteMatch, ...]] | None = None
+        self._chosen: str | None = None
+        self._links: _Links = (None, ())
+        self._worker = Worker(self)
+        self.write_action = QAction(tr("Write a note for this failure…"), self)
+        self.write_action.setEnabled(False)
+        self.write_action.triggered.connect(self.write_note)
+        self.list_action = QAction(tr("Known-issue notes…"), self)
+        self.list_action.triggered.connect(self.list_notes)
+        self.page = page.NotePage()
+        self.page.setFrameShape(QFrame.Shape.NoFrame)
+        self.page.setAccessibleName(tr("Known issue"))
+        self.page.activated.connect(self._follow)
+        self.write_button, self.list_button = QPushButton(tr("Write a note…")), QPushButton(tr("All notes…"))
+        self.write_button.setEnabled(False)
+        self.write_action.enabledChanged.connect(self.write_button.setEnabled)
+        buttons = QHBoxLayout()
+        buttons.setContentsMargins(8, 6, 8, 6)
+        buttons.setSpacing(6)
+        for button, action in ((self.write_button, self.write_action), (self.list_button, self.list_action)):
+            button.clicked.connect(action.trigger)
+            buttons.addWidget(button)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addWidget(self.page, 1)
+        layout.addLayout(buttons)
+
+    def show_snapshot(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        self.write_action.setEnabled(True)
+        if self.isVisible():
+            self._refresh()
+
+    def show_note(self, note_id: str) -> None:
+        """Open this one of the run's notes in place of the first."""
+        self._chosen = note_id
+        self._draw(keep_position=False)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._refresh()
+
+    def write_note(self) -> None:
+        from ..dialogs.note_editor import NoteEditor
+
+        if self._snapshot is not None:
+            editor = NoteEditor(self._snapshot, self.selected_lines(), self.note_folders, self.window())
+            editor.saved.connect(self._choose_saved)
+            self._open(editor)
+
+    def list_notes(self) -> None:
+        from ..dialogs.note_list import NoteListDialog
+
+        self._open(NoteListDialog(self.note_folders, self.window()))
+
+    @staticmethod
+    def _open(dialog: QDialog) -> None:
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.show()
+
+    def _choose_saved(self, path: Path) -> None:
+        self.show_note(path.stem)
+
+    def _refresh(self) -> None:
+        snapshot = self._snapshot
+        if snapshot is None:
+            return
+        if self._drawn and self._drawn[0] is snapshot.diagnosis and self._drawn[1] is snapshot.notes:
+            return
+        if not self._drawn or self._drawn[0].verdict.first_failure != snapshot.verdict.first_failure:
+            self._links = (None, ())
+        self._drawn = snapshot.diagnosis, snapshot.notes
+        self._draw()
+
+        def find_links(_: Task) -> tuple[Diagnosis, _Links]:
+            diagnosis = snapshot.diagnosis
+            return diagnosis, (issue_search(diagnosis), source_links(diagnosis, snapshot.excerpts))
+
+        if snapshot.verdict.first_failure:
+            self._worker.submit(find_links, self._take_links, interrupt=False)
+
+    def _take_links(self, found: tuple[Diagnosis, _Links]) -> None:
+        if self._snapshot and self._snapshot.verdict.first_failure == found[0].verdict.first_failure:
+            self._links = found[1]
+            self._draw()
+
+    def _open_match(self) -> NoteMatch | None:
+        """The one that the user chose, or else the first, if that is about the failure."""
+        if self._snapshot is None or not (matches := self._snapshot.notes):
+            return None
+        chosen = next((match for match in matches if match.note.id == self._chosen), None)
+        return chosen or (matches[0] if self._is_explained(self._snapshot) else None)
+
+    @staticmethod
+    def _is_explained(snapshot: Snapshot) -> bool:
+        return bool(snapshot.notes) and snapshot.notes[0].explains_verdict
+
+    def _draw(self, keep_position: bool = True) -> None:
+        if (snapshot := self._snapshot) is None:
+            return
+        opened, explained = self._open_match(), self._is_explained(snapshot)
+        if opened:
+            note = opened.note
+            html = page.muted(escape(tr("Known issue"))) + page.title_html(note) + page.standing_html(note)
+            if not opened.explains_verdict and note.role == "cause":
+                html += f"<p>{page.muted(escape(tr('This matched, but not on the first failure.')))}</p>"
+            html += page.body_html(note, page.reasons_html(opened, numbered=not snapshot.preview))
+        elif snapshot.verdict.outcome == "ok":
+            html = f"<p>{page.muted(escape(tr('No failure seen, so there is nothing to look up.')))}</p>"
+        else:
+            html = f"<p><b>{escape(tr('No note explains this failure.'))}</b></p>"
+        html += self._links_html(offer_search=not explained)
+        if others := [match for match in snapshot.notes if match is not opened]:
+            items = [
+                f"{page.link(f'note:{snapshot.notes.index(match)}', match.note.title(language()))}<br>"
+                + page.muted(escape(say(match.note.role_phrase)))
+                for match in others
+            ]
+            html += page.heading(tr("Also in these logs")) + page.bullets(items)
+        self.page.show_html(html, keep_position)
+
+    def _links_html(self, offer_search: bool) -> str:
+        search, sources = self._links
+        html = ""
+        if search and offer_search:
+            offer = page.link(search.url, tr("Search GitHub issues"))
+            html += f"<p>{offer}<br>{page.muted(escape(page.breakable(search.query)))}</p>"
+        if sources:
+            version = sources[0].version
+            where = tr("At {version}, as in the logs.", version=version)
+            if version is None:
+                where = tr(
+                    "The logs give no version, so this is the develop branch; the line may have moved."
+                )
+            html += page.heading(tr("Paddle's source"))
+            html += page.bullets([page.link(each.url, page.breakable(each.location)) for each in sources])
+            html += f"<p>{page.muted(escape(where))}</p>"
+        return html
+
+    def _follow(self, scheme: str, number: str) -> None:
+        if self._snapshot is None:
+            return
+        if scheme == "note":
+            self.show_note(self._snapshot.notes[int(number)].note.id)
+        elif match := self._open_match():
+            reason = match.reasons[int(number)]
+            if (line_id := self._snapshot.line_id(reason.file, reason.line)) is not None:
+                self.line_requested.emit(line_id)

@@ -1,0 +1,272 @@
+"""The window: it holds at most one open run, and starts out light so that it appears at once."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, ClassVar
+
+from PySide6.QtCore import QByteArray, QSize, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QMainWindow, QMessageBox, QVBoxLayout, QWidget
+
+from ....base.language import say, tr
+from ....config.options import Options
+from ....viewmodel.target import Target, from_recent
+from ..dialogs import choosing
+from ..garbage import reclaim_soon
+from ..panels.notices import Notice, NoticeStrip
+from .menus import Menus
+from .notifier import Notifier
+from .preferences import Preferences
+from .run_view_builder import RunViewBuilder
+from .session import Session
+from .status import StatusBar
+from .welcome import Opening, Welcome
+
+if TYPE_CHECKING:
+    from ....runs.snapshot import Snapshot
+    from .run_commands import RunCommands
+    from .run_view import RunView
+
+_LONGEST_SEARCH = 200
+
+
+class MainWindow(QMainWindow):
+    _others: ClassVar[list["MainWindow"]] = []
+    """Keeps the windows that a window opened alive."""
+
+    def __init__(self, preferences: Preferences, options: Options) -> None:
+        super().__init__()
+        self.preferences = preferences
+        self.session: Session | None = None
+        self.run_view: RunView | None = None
+        self.page: QWidget | None = None
+        self._options = replace(options, attempt=None, encoding=None)
+        self._builder: RunViewBuilder | None = None
+        self.notifier = Notifier(self)
+        self.setAcceptDrops(True)
+        self.resize((self.screen().availableSize() - QSize(0, 30)).boundedTo(QSize(1440, 900)))
+        self.restoreGeometry(
+            QByteArray.fromBase64(str(preferences.window_state.layout.get("geometry")).encode())
+        )
+        self._build()
+        preferences.changed.connect(self._show_preferences)
+        preferences.language_changed.connect(self._build, Qt.ConnectionType.QueuedConnection)
+
+    def open(self, target: Target, options: Options | None = None) -> None:
+        if self.session is not None and not self.session.target.repeatable:
+            self.new_window().open(target, options)  # what a pipe gave cannot be had again
+            return
+        if not self._end_session():
+            return
+        self.session = Session(target, options or self._options, self)
+        self.session.updated.connect(self._show_snapshot)
+        self.session.failed.connect(self._show_failure)
+        self._show_start()
+
+    def close_run(self, error: str = "") -> None:
+        if self._end_session():
+            self._show_start(error)
+
+    def reload(self) -> None:
+        if self.session is not None:
+            self.open(self.session.target, self.session.options)
+
+    def stop_reading(self) -> None:
+        if self.session is None or self.run_view is None:
+            self.close_run()
+        else:
+            self.session.stop_reading()
+            self._refresh()
+
+    def encoding(self) -> str | None:
+        return (self.session.options.encoding or "").lower() or None if self.session else None
+
+    def set_encoding(self, encoding: str | None) -> None:
+        if self.session is not None:
+            self.open(self.session.target, replace(self.session.options, encoding=encoding))
+
+    def browse(self, *, folder: bool) -> None:
+        recent = self.preferences.window_state.recent
+        choosing.choose_local(
+            self, str(Path(recent[0].paths[0]).parent) if recent else "", self.open, folder=folder
+        )
+
+    def ask_address(self) -> None:
+        choosing.choose_address(self, self.open)
+
+    def paste(self) -> None:
+        target = choosing.target_in(QApplication.clipboard().mimeData())
+        words = QApplication.clipboard().text().strip()
+        is_short = (
+            target is not None and not target.paths and "\n" not in words and len(words) <= _LONGEST_SEARCH
+        )
+        if is_short and self.run_view is not None:
+            self.run_view.log.search_for(words)  # that is no log to give up the open run for
+        elif target is not None:
+            self.open(target)
+        else:
+            self.status.tell(tr("The clipboard holds no text and no files."))
+
+    def forget_recent(self) -> None:
+        self.preferences.window_state.recent.clear()
+        self.preferences.save_window_state()
+        if self.session is None:
+            self._show_start()
+
+    def new_window(self) -> "MainWindow":
+        self._others.append(window := MainWindow(self.preferences, self._options))
+        window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        window.destroyed.connect(lambda: MainWindow._others.remove(window))
+        window.show()
+        return window
+
+    def show_keys(self) -> None:
+        from ..dialogs.keys import KeysDialog
+
+        KeysDialog(self.menus, self).show()
+
+    def show_about(self) -> None:
+        from importlib.metadata import version
+
+        text = f"paddlelogview {version('paddlelogview')}\n\n{tr('See which rank failed first, and why.')}"
+        box = QMessageBox(QMessageBox.Icon.NoIcon, tr("About paddlelogview"), text, parent=self)
+        box.setIconPixmap(self.windowIcon().pixmap(64, 64))
+        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        box.open()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if event.source() is None and (event.mimeData().hasUrls() or event.mimeData().hasText()):
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if target := choosing.target_in(event.mimeData()):
+            event.setDropAction(Qt.DropAction.CopyAction)  # a move would have the source delete the logs
+            event.accept()
+            self.open(target)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.preferences.window_state.layout["geometry"] = bytes(
+            self.saveGeometry().toBase64().data()
+        ).decode()
+        event.setAccepted(self._end_session())
+
+    def _build(self) -> None:
+        """Make everything that holds words: at the start, and again in another language."""
+        if not self._drop_run_view():
+            return
+        self.menus, self.status, self.notices = Menus(self), StatusBar(), NoticeStrip()
+        self.setMenuBar(self.menus)
+        self.setStatusBar(self.status)
+        self.status.cancel_requested.connect(self.stop_reading)
+        self._middle = QWidget()
+        self.setCentralWidget(self._middle)
+        self._column, self.page = QVBoxLayout(self._middle), None
+        self._column.setContentsMargins(0, 0, 0, 0)
+        self._column.setSpacing(0)
+        self._column.addWidget(self.notices)
+        self._show_preferences()
+        self._show_start()
+
+    def _show_preferences(self) -> None:
+        self.notifier.enabled = self.preferences.settings.notifications
+        offer = tr("Edit the settings file…"), self.preferences.edit_file
+        self.notices.show_notices([Notice(say(problem), *offer) for problem in self.preferences.problems])
+
+    def _show_page(self, page: QWidget) -> None:
+        if self.page is not None:
+            self.page.hide()
+            self.page.deleteLater()
+        self.page = page
+        self._column.addWidget(page, 1)
+        page.show()
+
+    def _show_start(self, error: str = "") -> None:
+        self.menus.show_run({})
+        self.status.totals.clear()
+        self._show_title()
+        if self.session is not None:
+            self.status.show_progress(tr("Reading"))
+            self._show_page(Opening(say(self.session.target.name)))
+            self._builder = RunViewBuilder(self.session, self.preferences.window_state, self._middle)
+            self._builder.finished.connect(self._refresh)
+            return
+        menus = self.menus
+        ways = {
+            "folder": menus.open_folder,
+            "server": menus.open_remote,
+            "paste": menus.paste,
+            "play": menus.demo,
+        }
+        welcome = Welcome(list(ways.items()), self.preferences.window_state.recent, error)
+        welcome.recent_chosen.connect(lambda paths: self.open(from_recent(paths)))
+        self.status.show_progress("")
+        self._show_page(welcome)
+
+    def _refresh(self) -> None:
+        if self.session is not None and self.session.snapshot is not None:
+            self._show_snapshot(self.session.snapshot)
+
+    def _show_snapshot(self, snapshot: "Snapshot") -> None:
+        if self.session is None or self._builder is None or (view := self._builder.view) is None:
+            return
+        if self.run_view is None:
+            self._adopt(view, self._builder.commands, snapshot)
+        else:
+            view.show_snapshot(snapshot)
+        self.status.show_snapshot(snapshot)
+        if self.session.stopped:
+            self.status.show_progress("")
+        if snapshot.progress >= 1 and not (snapshot.preview or snapshot.listing.fetching):
+            self.notifier.observe(say(self.session.target.name), snapshot.verdict)
+
+    def _adopt(self, view: "RunView", commands: "RunCommands", snapshot: "Snapshot") -> None:
+        self.run_view = view
+        view.message.connect(self.status.tell)
+        view.titled.connect(self._show_title)
+        view.open_requested.connect(self.open)
+        view.reload_requested.connect(self.reload)
+        view.show_snapshot(snapshot)
+        self.menus.show_run(commands.by_menu)
+        self.menus.view_menu_opening.connect(commands.refresh)
+        self._show_page(view)
+        view.log.setFocus()
+        if view.session.target.paths:
+            self.preferences.window_state.visit(view.session.target.paths)
+            self.preferences.save_window_state()
+
+    def _show_title(self, headline: str = "") -> None:
+        parts = (headline, say(self.session.target.name) if self.session else "", "paddlelogview")
+        # Qt takes "[*]" in a title for its own marker, unless it is doubled.
+        self.setWindowTitle(" — ".join(filter(None, parts)).replace("[*]", "[*][*]"))
+
+    def _show_failure(self, reason: str | BaseException) -> None:
+        if self.run_view is None:
+            self.close_run(say(reason))
+        else:
+            self.run_view.stop_reason = say(reason)
+            self._refresh()
+
+    def _drop_run_view(self) -> bool:
+        """False if annotations are unsaved and the user would rather stay."""
+        if self.run_view is not None:
+            if not self.run_view.annotator.close():
+                return False
+            self.run_view.leave()
+            self.run_view = None
+        if self._builder is not None:
+            self._builder.discard()
+            self._builder = None
+        return True
+
+    def _end_session(self) -> bool:
+        if not self._drop_run_view():
+            return False
+        self.notifier.forget()
+        if self.session is not None:
+            self.session.close()
+            self.session.deleteLater()
+            self.session = None
+            reclaim_soon()
+        self.preferences.save_window_state()
+        return True
