@@ -63,7 +63,8 @@ def test_a_missing_library_is_named_with_its_package(monkeypatch):
 
 
 def test_the_window_needs_neither_numpy_nor_the_engine_to_appear():
-    script = "import sys, paddlelogview.commands.window, paddlelogview.views.window.shell.application; print(*sys.modules)"
+    modules = "paddlelogview.commands.window, paddlelogview.views.window.shell.application"
+    script = f"import sys, {modules}; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     assert not {"numpy", "pyqtgraph", "paddlelogview.runs.run"} & set(loaded.split())
 
