@@ -1,7 +1,9 @@
 """The verdict on a run. These types and their JSON are public: add fields, never change them."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
+
+from .progress import Advice, Concern, Progress
 
 SCHEMA = 1
 
@@ -9,8 +11,16 @@ Outcome = Literal["failed", "hung", "interrupted", "ok"]
 Confidence = Literal["high", "medium", "low"]
 FailureKind = Literal["exception", "signal", "oom", "killed", "exit", "nan", "hang"]
 Role = Literal["cause", "victim", "stopped", "silent", "fine"]
+Ending = Literal["raised", "signalled", "exited", "quiet", "finished", "running", "unseen"]
 NoteRole = Literal["cause", "victim", "harmless"]
 Trouble = Literal["code", "data", "environment", "memory", "network", "hardware", "scheduler"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class SourceFrame:
+    path: str
+    line: int | None = None
+    function: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,6 +35,9 @@ class Failure:
     step: int | None = None
     file: str | None = None
     line: int | None = None
+    device: str | None = None
+    frame: SourceFrame | None = None
+    """The innermost frame of the user's own code."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,6 +54,12 @@ class RankState:
     pids: tuple[int, ...] = ()
     host: str | None = None
     label: str | None = None
+    ending: Ending = "unseen"
+    device: str | None = None
+    last_step: int | None = None
+    last_output: str | None = None
+    """The time of its last line, as written."""
+    seconds_per_step: float | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,6 +76,33 @@ class NoteSummary:
     role: NoteRole
     title: str
     urls: tuple[str, ...]
+    what_to_try: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class AttemptSummary:
+    attempt: int
+    outcome: Outcome
+    headline: str
+    started: str | None = None
+    ended: str | None = None
+    last_step: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class LastCollective:
+    """How far one rank got in one process group."""
+
+    rank: int
+    group: str
+    sequence: int | None = None
+    operation: str | None = None
+    sizes: str | None = None
+    state: str | None = None
+    odd: bool = False
+    """It is behind its peers, or its operation or sizes differ from theirs."""
+    file: str | None = None
+    line: int | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -79,6 +125,14 @@ class Verdict:
     """The logs show that the job is over."""
     warnings: tuple[str, ...] = ()
     """What could not be read, or had to be repaired."""
+    world_size: int | None = None
+    missing_evidence: tuple[str, ...] = ()
+    """What was looked for and not found."""
+    collectives: tuple[LastCollective, ...] = ()
+    progress: Progress = field(default_factory=Progress)
+    concerns: tuple[Concern, ...] = ()
+    advice: Advice = field(default_factory=Advice)
+    history: tuple[AttemptSummary, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
         return {"schema": SCHEMA, **asdict(self)}
