@@ -15,7 +15,7 @@ from ..parsers.lines.blocks import Bytes, Indexes, line_starts
 from ..parsers.lines.columns import PADDING, ColumnParser, Columns
 from ..parsers.lines.excerpt import Marker
 from ..parsers.lines.formats import PREFIX_LIMIT, FormatSet
-from ..parsers.lines.matching import make_detector
+from ..parsers.lines.matching import Detector
 from ..parsers.lines.prefix import parse_prefix
 from ..sources.listing import LogFile
 from ..sources.reading import Piece
@@ -25,7 +25,7 @@ from .writers import Writer, WriterTable
 
 BLOCK_BYTES = 8 << 20
 _THREADS = min(4, os.cpu_count() or 1)
-_detector_for = lru_cache(maxsize=2)(make_detector)
+_detector_for = lru_cache(maxsize=2)(Detector)
 
 
 @dataclass

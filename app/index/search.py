@@ -15,7 +15,7 @@ from ..base.phrases import Phrase
 from ..parsers.lines.blocks import Indexes, find_text, line_starts
 from ..parsers.lines.decoding import decode_line
 from ..parsers.lines.expressions import for_blocks
-from ..parsers.lines.matching import Finder, UnsupportedPattern, make_finder
+from ..parsers.lines.matching import Finder, UnsupportedPattern
 from .log import Log
 
 _SECONDS_FOR_A_LINE = 2.0
@@ -52,7 +52,7 @@ class Searcher:
         if not self._exact.fullmatch(""):
             with suppress(UnsupportedPattern, UnicodeError):
                 expression, self._must_confirm, self._may_repeat = for_blocks(source, pattern.ignore_case)
-                self._finder = make_finder(expression, pattern.ignore_case)
+                self._finder = Finder(expression, pattern.ignore_case)
 
     def spans(self, text: str) -> list[tuple[int, int]]:
         """Where to highlight. Gives up quickly, so the window's thread may call it."""

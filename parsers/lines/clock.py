@@ -1,4 +1,4 @@
-"""Times as logs write them."""
+"""Times as logs write them, and when two stretches of time belong to different runs."""
 
 from typing import NamedTuple
 
@@ -7,6 +7,11 @@ DAY = 86_400 * SECOND
 YEAR = 366 * DAY
 MONTH_NAMES = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 DAYS_BEFORE_MONTH = (0, 0, 31, 60, 91, 121, 152, 182, 213, 244, 274, 305, 335)
+
+SEPARATE_SECONDS = 600
+"""Logs that begin this long after others fell silent are of another run."""
+ZONE_STEP_SECONDS = 1800
+WIDEST_ZONES_SECONDS = 26 * 3600
 
 
 class Stamp(NamedTuple):
@@ -30,3 +35,16 @@ def describe_clock(clock: int) -> str:
     seconds, fraction = divmod(micros, SECOND)
     time = f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}.{fraction:06}"
     return f"{month:02}-{days - DAYS_BEFORE_MONTH[month] + 1:02} {time}"
+
+
+def zone_part(seconds: float, slack: float = 300) -> int:
+    """The part of a difference between two clocks that zones explain, if that is nearly all of it."""
+    zone = round(seconds / ZONE_STEP_SECONDS) * ZONE_STEP_SECONDS
+    return zone if abs(seconds - zone) <= slack and abs(zone) <= WIDEST_ZONES_SECONDS else 0
+
+
+def are_separate_runs(gap_seconds: float, seconds_between_starts: float) -> bool:
+    """Whether logs with such a gap between them are of two runs, and not of one job's hosts in two zones."""
+    if gap_seconds <= SEPARATE_SECONDS:
+        return False
+    return gap_seconds > DAY / SECOND or not zone_part(seconds_between_starts)

@@ -1,10 +1,9 @@
-"""Scan a block for patterns without holding the GIL: with hyperscan, or re2 where that has no wheel."""
+"""Scan a block for patterns with hyperscan, which never backtracks and does not hold the GIL."""
 
 import re
 import threading
 from collections.abc import Callable, Sequence
-from importlib.util import find_spec
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 
@@ -13,24 +12,12 @@ from .excerpt import Marker
 
 
 class UnsupportedPattern(ValueError):
-    """The engine has no way to run this pattern."""
+    """Hyperscan has no way to run this pattern."""
 
 
-class Detector(Protocol):
-    def present(self, block: memoryview) -> list[int]:
-        """The numbers of the markers that occur in the block."""
+class _Scanner:
+    """Compiled expressions that threads may share."""
 
-
-class Finder(Protocol):
-    def find(self, block: memoryview) -> Indexes:
-        """The offset of each match's last byte."""
-
-
-def expression_of(marker: Marker) -> bytes:
-    return (marker.text if marker.is_regex else re.escape(marker.text)).encode()
-
-
-class _Hyperscan:
     def __init__(self, expressions: list[bytes], *flag_names: str) -> None:
         import hyperscan
 
@@ -49,74 +36,32 @@ class _Hyperscan:
         self._database.scan(block, on_match, scratch=self._local.scratch)
 
 
-class HyperscanDetector(_Hyperscan):
+class Detector(_Scanner):
+    """Tells which of many markers a block holds."""
+
     def __init__(self, markers: Sequence[Marker]) -> None:
-        super().__init__([expression_of(marker) for marker in markers], "MULTILINE", "SINGLEMATCH")
+        expressions = [(each.text if each.is_regex else re.escape(each.text)).encode() for each in markers]
+        super().__init__(expressions, "MULTILINE", "SINGLEMATCH")
 
     def present(self, block: memoryview) -> list[int]:
+        """The numbers of the markers that occur in the block."""
         found: list[int] = []
         self.scan(block, lambda number, _start, _end, _flags, _context: found.append(number))
         return found
 
 
-class HyperscanFinder(_Hyperscan):
-    def __init__(self, expression: bytes, ignore_case: bool) -> None:
+class Finder(_Scanner):
+    """Finds every match of one expression in a block."""
+
+    def __init__(self, expression: bytes, ignore_case: bool = False) -> None:
         super().__init__([expression], "MULTILINE", *["CASELESS"] * ignore_case)
 
     def find(self, block: memoryview) -> Indexes:
+        """The offset of each match's last byte."""
         ends: list[int] = []
         self.scan(block, lambda _number, _start, end, _flags, _context: ends.append(end))
         return np.array(ends, np.int64) - 1
 
 
-def _re2_options(ignore_case: bool = False) -> Any:
-    import re2
-
-    options = re2.Options()
-    options.case_sensitive, options.log_errors, options.max_mem = not ignore_case, False, 64 << 20
-    options.encoding = re2.Options.Encoding.LATIN1
-    return options
-
-
-class Re2Detector:
-    def __init__(self, markers: Sequence[Marker]) -> None:
-        import re2
-
-        self._set = re2.Set.SearchSet(_re2_options())
-        try:
-            for marker in markers:
-                self._set.Add(b"(?m)" + expression_of(marker))
-            self._set.Compile()
-        except re2.error as error:
-            raise UnsupportedPattern(str(error)) from None
-
-    def present(self, block: memoryview) -> list[int]:
-        return list(self._set.Match(bytes(block)) or ())
-
-
-class Re2Finder:
-    def __init__(self, expression: bytes, ignore_case: bool) -> None:
-        import re2
-
-        try:
-            self._pattern = re2.compile(b"(?m)" + expression, _re2_options(ignore_case))
-        except re2.error as error:
-            raise UnsupportedPattern(str(error)) from None
-
-    def find(self, block: memoryview) -> Indexes:
-        data, ends = bytes(block), []
-        start = 0
-        # From each line anew: a match that ran over a line's end must not hide the next line's own.
-        while start < len(data) and (found := self._pattern.search(data, start)):
-            ends.append(found.end())
-            start = data.find(b"\n", found.start()) + 1 or len(data)
-            ends += [start] if found.end() > start else []
-        return np.array(ends, np.int64) - 1
-
-
-def make_detector(markers: Sequence[Marker]) -> Detector:
-    return HyperscanDetector(markers) if find_spec("hyperscan") else Re2Detector(markers)
-
-
-def make_finder(expression: bytes, ignore_case: bool = False) -> Finder:
-    return (HyperscanFinder if find_spec("hyperscan") else Re2Finder)(expression, ignore_case)
+make_finder = Re2Finder = Finder  # Until their last callers have moved.
+HyperscanDetector = Re2Detector = Detector

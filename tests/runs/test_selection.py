@@ -10,7 +10,6 @@ from paddlelogview.base.errors import InputError
 from paddlelogview.config.options import Options
 from paddlelogview.index import merge, search
 from paddlelogview.index.search import Cancelled, Searcher, SearchPattern
-from paddlelogview.parsers.lines import matching
 from paddlelogview.parsers.lines.expressions import for_blocks
 from paddlelogview.parsers.lines.formats import Level
 from paddlelogview.runs.run import Run
@@ -118,10 +117,8 @@ EXPRESSIONS = [
 ]
 
 
-@pytest.mark.parametrize("engine", [matching.HyperscanFinder, matching.Re2Finder])
 @pytest.mark.parametrize("ignore_case", [False, True])
-def test_search_agrees_with_re_on_each_line(tmp_path, monkeypatch, engine, ignore_case):
-    monkeypatch.setattr(search, "make_finder", engine)
+def test_search_agrees_with_re_on_each_line(tmp_path, ignore_case):
     data = "".join(f"{line}\n" for line in LINES).encode()
     (log,) = load(write_logs(tmp_path, {"train.log": data}), block_bytes=64).logs
     for source in EXPRESSIONS:
