@@ -66,7 +66,7 @@ def command(
     if document["outcome"] == "ok":
         return 0
     if on_failure:
-        _notify(on_failure, document)
+        _run_on_failure(on_failure, document)
     return 1
 
 
@@ -107,7 +107,7 @@ class _Output:
             click.echo(f"{time.strftime('%H:%M:%S')} {printable(line)}")
 
     def show_final(self, snapshot: Snapshot) -> dict[str, Any]:
-        """Returns the verdict's JSON."""
+        """Print the verdict, and return its JSON."""
         verdict = self._verdict(snapshot)
         document, addition = verdict.to_json(), ""
         if self.differences:
@@ -130,8 +130,8 @@ class _Output:
         return differences.to_json(found, snapshot, mask), differences.to_text(found, snapshot, mask)
 
 
-def _notify(shell_command: str, document: dict[str, Any]) -> None:
-    """Log text reaches the command only as data, and what it prints stays out of our own output."""
+def _run_on_failure(shell_command: str, document: dict[str, Any]) -> None:
+    """Run the user's command. Log text reaches it only as data, and its output stays out of ours."""
     done = subprocess.run(
         shell_command, shell=True, input=f"{json.dumps(document)}\n".encode(), stdout=sys.stderr, check=False
     )

@@ -37,7 +37,7 @@ def _state(verdict: Verdict) -> tuple[object, ...]:
 
 
 def _settling_seconds(snapshot: Snapshot) -> float | None:
-    """None while the run goes on."""
+    """How long this verdict must stand to be final; None while the run goes on."""
     verdict, listing = snapshot.verdict, snapshot.listing
     if listing.gaps and all(
         root.startswith(tuple(f"{gap}:" for gap in listing.gaps)) for root in listing.roots

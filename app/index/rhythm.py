@@ -28,7 +28,7 @@ def pauses_in(logs: Sequence[Log], attempt_lines: Mapping[str, range]) -> list[f
 
 
 class Rhythm:
-    """Learns from the times in the logs, and from when their lines arrive, which covers buffering."""
+    """The usual pauses of a run: between its lines' times, and their arrivals, which covers buffering."""
 
     def __init__(self) -> None:
         self.last_growth: float | None = None
@@ -45,7 +45,7 @@ class Rhythm:
         self.last_growth = now
 
     def patience(self) -> float | None:
-        """None until the run has shown a rhythm."""
+        """The longest silence that is still usual, in seconds; None until the run has shown a rhythm."""
         if len(self._pauses) < _FEWEST_PAUSES:
             return None
         usual = sorted(self._pauses)[len(self._pauses) // 2]

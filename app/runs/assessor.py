@@ -13,6 +13,8 @@ from ..sources.listing import Listing
 
 
 class Assessor:
+    """Holds the knowledge that a run is judged with."""
+
     def __init__(self, options: Options) -> None:
         self.knowledge = load_knowledge(options.format_files)
         self.formats = self.knowledge.formats

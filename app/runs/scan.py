@@ -30,6 +30,8 @@ class Findings(NamedTuple):
 
 
 class Scan:
+    """Indexes the logs of a listing, and has them judged."""
+
     def __init__(
         self, assessor: Assessor, *, tags_only: bool, block_bytes: int, show_environment: bool = True
     ) -> None:
@@ -40,7 +42,7 @@ class Scan:
         self._epoch = next(_epochs)
 
     def track(self, files: Sequence[LogFile]) -> list[LogBuilder]:
-        """Returns the logs that are new."""
+        """Index these files from now on. Returns the logs that are new."""
         before = len(self.indexer.builders)
         added = self.indexer.track(files)
         if len(self.indexer.builders) != before + len(added):
@@ -53,7 +55,7 @@ class Scan:
     def judge(
         self, logs: Mapping[LogBuilder, Log], listing: Listing, circumstances: Circumstances
     ) -> Findings:
-        """May run beside the indexer, one call at a time."""
+        """Assess the logs' excerpts. May run beside the indexer, one call at a time."""
         for builder, log in logs.items():
             if log.name not in self._excerpters or self._excerpters[log.name].builder is not builder:
                 self._excerpters[log.name] = Excerpter(builder, self._assessor.formats, self.markers)

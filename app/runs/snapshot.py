@@ -88,7 +88,7 @@ class Snapshot:
         return self.diagnosis.identify(log.name, *log.writers[log.writer_numbers[index]])
 
     def read(self, line_ids: LineIds, limit: int | None = None) -> list[bytes | None]:
-        """As `Log.read_lines`, in any order. It waits on the disk, so never on the window's thread."""
+        """Read lines, in any order. It waits on the disk, so never call it on the window's thread."""
         texts = np.empty(len(line_ids), object)
         for number, places, lines in split_by_log(np.asarray(line_ids, np.int64)):
             texts[places] = np.fromiter(self.logs[number].read_lines(lines, limit), object, len(lines))

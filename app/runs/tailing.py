@@ -26,7 +26,7 @@ _STALL_REPORT_SECONDS = 10.0
 
 
 class Tail:
-    """Judging runs on a thread of its own, so that new lines never wait for it."""
+    """Reads new lines and has them judged, on another thread so that the lines never wait for it."""
 
     def __init__(
         self,
