@@ -11,7 +11,8 @@ from pathlib import Path
 from ..base.errors import InputError
 from ..base.phrases import Phrase
 from ..base.textfiles import read_text, write_atomically
-from .records import NewerVersionError, StoredAnnotation, decode, encode
+from ..config.stored_json import NewerVersionError
+from .records import StoredAnnotation, decode, encode
 
 
 def _reason(error: Exception) -> str:

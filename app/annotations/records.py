@@ -1,16 +1,15 @@
 """An annotation as it is stored: one JSON file. Fields may be added; a change needs a new version."""
 
-import json
-from dataclasses import asdict, dataclass, fields
-from typing import Any, TypeVar, get_args
+from dataclasses import dataclass
+from typing import Annotated
 
+import msgspec
+
+from ..config.stored_json import decode_stored, encode_stored
 from .model import Kind
 
 VERSION = 1
-
-
-class NewerVersionError(Exception):
-    pass
+_Count = Annotated[int, msgspec.Meta(ge=0, lt=2**62)]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -18,14 +17,14 @@ class Anchor:
     """A line, known by its text and that of the lines before it."""
 
     file: str
-    index: int
-    clock: int
+    index: _Count
+    clock: _Count
     """The time of the line, or of the last timed line before it; 0 if there is none."""
-    after_clock: int
+    after_clock: _Count
     """How many lines it lies after the first that has this time."""
-    length: int
+    length: _Count
     """How many of its bytes the digest covers, since the last line of a log may grow."""
-    context: int
+    context: _Count
     digest: str
     quote: str
 
@@ -35,7 +34,7 @@ class Witness:
     """What one log of the run held when the annotation was made."""
 
     path: str
-    size: int
+    size: _Count
     first_line: str
     """A digest, as is `sample`."""
     sample: str
@@ -48,7 +47,7 @@ class StoredAnnotation:
     kind: Kind
     text: str
     written: str
-    attempt: int
+    attempt: _Count
     rank: int | None
     first: Anchor | None
     last: Anchor | None
@@ -56,41 +55,10 @@ class StoredAnnotation:
     witnesses: tuple[Witness, ...]
 
 
-_Stored = TypeVar("_Stored", Anchor, Witness, StoredAnnotation)
-
-
 def encode(record: StoredAnnotation) -> bytes:
-    return json.dumps({"version": VERSION, **asdict(record)}, indent=1).encode() + b"\n"
+    return encode_stored(record, VERSION)
 
 
 def decode(text: str) -> StoredAnnotation:
-    """Raises ValueError for a damaged file."""
-    try:
-        table = json.loads(text)
-        if table["version"] > VERSION:
-            raise NewerVersionError
-        if table["kind"] not in get_args(Kind) or not isinstance(table["rank"], int | None):
-            raise ValueError("no such annotation")
-        return _build(
-            StoredAnnotation,
-            table,
-            first=_build(Anchor, table["first"]) if table["first"] else None,
-            last=_build(Anchor, table["last"]) if table["last"] else None,
-            roots=tuple(map(str, table["roots"])),
-            witnesses=tuple(
-                _build(Witness, each, end=_build(Anchor, each["end"])) for each in table["witnesses"]
-            ),
-        )
-    except (KeyError, TypeError, RecursionError) as error:
-        raise ValueError(f"missing or wrong field: {error}") from error
-
-
-def _build(kind: type[_Stored], table: dict[str, Any], **built: Any) -> _Stored:
-    values = {field.name: built.get(field.name, table[field.name]) for field in fields(kind)}
-    for field in fields(kind):
-        value = values[field.name]
-        if field.type in (int, str) and type(value) is not field.type:
-            raise TypeError(field.name)
-        if field.type is int and not 0 <= value < 2**62:
-            raise TypeError(field.name)
-    return kind(**values)
+    """Raises ValueError for a damaged file, or NewerVersionError."""
+    return decode_stored(text, StoredAnnotation, VERSION)

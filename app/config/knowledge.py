@@ -11,7 +11,6 @@ from typing import Any
 from ..base.errors import InputError
 from ..base.folders import config_folder
 from ..base.phrases import Phrase
-from ..base.textfiles import parse_toml, read_text
 from ..parsers.events.patterns import Pattern, PatternSet, build_signature, build_statement
 from ..parsers.events.reading import BLOCK_MARKERS, EventReader
 from ..parsers.lines.excerpt import Marker
@@ -19,6 +18,7 @@ from ..parsers.lines.formats import FormatError, FormatSet, build_format
 from ..parsers.lines.matching import make_finder
 from ..parsers.stacks.folding import Folder, FrameClass, build_frame_class
 from ..resources import RESOURCES
+from .toml_files import lower_keys, read_toml
 
 VERSION = 1
 _SHIPPED = ("formats.toml", "causes.toml", "statements.toml", "noise.toml")
@@ -105,17 +105,7 @@ def _load_user_file(path: Path, problems: list[str]) -> Entries:
 
 
 def _read_document(path: Path) -> dict[str, Any]:
-    try:
-        lines = (line.strip() for line in read_text(path).split("\n"))
-        # What copying from a web page leaves: a code fence, and no-break spaces around `=`.
-        text = "\n".join(
-            re.sub(r"^(\w+)\s*=\s*", r"\1 = ", line) for line in lines if not line.startswith("```")
-        )
-        document = _tidy_keys(
-            parse_toml(re.sub(r"(?im)(?<==)\s*(true|false)$", lambda on: on[0].lower(), text))
-        )
-    except (ValueError, RecursionError) as error:
-        raise InputError(Phrase("{path} is not valid TOML: {reason}", path=path, reason=error)) from None
+    _, document = read_toml(path)
     version = str(document.pop("version", VERSION)).strip()
     if version != str(VERSION):
         raise InputError(
@@ -129,20 +119,10 @@ def _read_document(path: Path) -> dict[str, Any]:
     return document
 
 
-def _tidy_keys(table: Mapping[str, Any]) -> dict[str, Any]:
-    """`[[Signature]]` and `[[signature]]` make one list."""
-    tidy: dict[str, Any] = {}
-    for key, value in table.items():
-        earlier = tidy.get(key.strip().lower())
-        both_lists = isinstance(earlier, list) and isinstance(value, list)
-        tidy[key.strip().lower()] = earlier + value if both_lists else value
-    return tidy
-
-
 def _build_checked(name: str, table: object) -> object:
     if name not in _BUILDERS or not isinstance(table, dict):
         raise FormatError(f"{name!r} is none of {', '.join(f'[[{each}]]' for each in _BUILDERS)}")
-    table = _tidy_keys(table)
+    table = lower_keys(table)
     if unknown := set(table) - _KEYS[name] - {"examples", "rejects"}:
         raise FormatError(f"[[{name}]] has no key {', '.join(map(repr, sorted(unknown)))}")
     for key in _SWITCHES:

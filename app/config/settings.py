@@ -1,20 +1,20 @@
-"""The user's settings: a TOML file that people edit, and that the window changes a line at a time."""
+"""The user's settings: a TOML file that people edit, and that the window changes in place."""
 
-import json
 import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, get_type_hints
+
+import msgspec
 
 from ..base.errors import InputError
 from ..base.folders import config_folder
 from ..base.phrases import Phrase
-from ..base.textfiles import parse_toml, read_text, write_atomically
+from ..base.textfiles import write_atomically
+from .toml_files import plain_key, read_toml
 
 VERSION = 1
-_CHOICES = {"language": ("system", "en", "zh"), "theme": ("system", "light", "dark")}
-_BARE_WORD = re.compile(r"^([ \t]*[\w-]+[ \t]*=[ \t]*)([A-Za-z][\w-]*)(?=[ \t]*(?:#.*)?$)", re.MULTILINE)
 _NEW_FILE = f"""version = {VERSION}
 
 # "system", "en" or "zh"
@@ -33,8 +33,8 @@ note_folders = []
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    language: str = "system"
-    theme: str = "system"
+    language: Literal["system", "en", "zh"] = "system"
+    theme: Literal["system", "light", "dark"] = "system"
     notifications: bool = True
     note_folders: tuple[Path, ...] = ()
     problems: tuple[str, ...] = ()
@@ -46,29 +46,37 @@ def settings_path() -> Path:
 
 
 def load_settings() -> Settings:
-    """Never raises, and never changes the file."""
+    """Read the settings. What is wrong with them is in `problems`, and is never raised."""
     path = settings_path()
     try:
-        entries, problems = _parse(_read(path), path)
+        _, entries = _read(path)
     except InputError as error:
         return Settings(problems=(error.args[0],))
-    values: dict[str, Any] = {}
+    types = get_type_hints(Settings)
+    del types["problems"]
+    values, problems = {}, []
     for name, value in entries.items():
+        if name not in types:
+            problems.append(Phrase("{path}: there is no setting called {name}", path=path, name=name))
+            continue
         try:
-            values[name] = _check(name, value, path)
-        except InputError as error:
-            problems.append(error.args[0])
+            values[name] = msgspec.convert(
+                _as_meant(name, value), types[name], strict=False, dec_hook=lambda _, text: _folder(text)
+            )
+        except msgspec.ValidationError as error:
+            problems.append(Phrase("{path}: {name}: {reason}", path=path, name=name, reason=error))
     return Settings(**values, problems=tuple(problems))
 
 
-def save_setting(name: str, value: str | bool) -> None:
-    """Rewrite one line, so that comments and lines we cannot read stay. Raises InputError."""
+def save_setting(name: str, value: object) -> None:
+    """Change one value, and keep the rest of the file as it was typed. Raises InputError."""
+    import tomlkit
+
     path = settings_path()
-    text = _read(path)
-    _parse(text, path)
-    line = f"{name} = {json.dumps(value)}"
-    text, found = re.subn(rf"(?im)^[ \t]*{name}[ \t]*=[^#\n]*?(?=[ \t]*(?:#|$))", line, text)
-    write_atomically(path, (text if found else f"{line}\n{text}").encode())
+    document = tomlkit.parse(_read(path)[0])
+    for key in [key for key in document if plain_key(key) == name] or [name]:
+        document[key] = value
+    write_atomically(path, tomlkit.dumps(document).encode())
 
 
 def ensure_settings_file() -> Path:
@@ -79,62 +87,24 @@ def ensure_settings_file() -> Path:
     return path
 
 
-def _read(path: Path) -> str:
-    return read_text(path) if os.path.lexists(path) else _NEW_FILE
-
-
-def _parse(text: str, path: Path) -> tuple[dict[str, object], list[str]]:
-    """Raises InputError for a file of a newer version."""
-    text = _BARE_WORD.sub(r'\1"\2"', text.replace("\u00a0", " ").replace("\u3000", " "))
-    problems: list[str] = []
-    try:
-        table = parse_toml(text)
-    except ValueError as error:
-        problems.append(Phrase("{path} is damaged: {reason}", path=str(path), reason=str(error)))
-        table = _salvage(text)
-    entries = {name.strip().lower().replace("-", "_"): value for name, value in table.items()}
+def _read(path: Path) -> tuple[str, dict[str, Any]]:
+    text, entries = read_toml(path) if os.path.lexists(path) else (_NEW_FILE, {})
     if str(entries.pop("version", VERSION)).strip() != str(VERSION):
         raise InputError(
             Phrase("{path} is for a newer paddlelogview, so it is neither used nor changed", path=str(path))
         )
-    return entries, problems
+    return text, entries
 
 
-def _salvage(text: str) -> dict[str, Any]:
-    table: dict[str, Any] = {}
-    for entry in re.split(r"(?m)^(?=[ \t]*[\w-]+[ \t]*=)", text):
-        lines = entry.splitlines()
-        for count in range(min(len(lines), 100), 0, -1):
-            try:
-                table |= parse_toml("\n".join(lines[:count]))
-                break
-            except ValueError:
-                continue
-    return table
-
-
-def _check(name: str, value: object, path: Path) -> object:
-    word = str(value).strip().lower()
+def _as_meant(name: str, value: object) -> object:
+    """A choice may be in any case, a language may name its region, and one folder needs no list."""
     if name == "note_folders":
-        folders: list[Any] = value if isinstance(value, list) else [value]
-        if all(isinstance(folder, str) for folder in folders):
-            return tuple(_folder(folder.strip(), path.parent) for folder in folders if folder.strip())
-        expected = "['...', '...']"
-    elif name == "notifications":
-        if word in ("true", "false"):
-            return word == "true"
-        expected = "true, false"
-    elif name in _CHOICES:
-        if (choice := re.split(r"[-_]", word)[0]) in _CHOICES[name]:
-            return choice
-        expected = ", ".join(_CHOICES[name])
-    else:
-        raise InputError(Phrase("{path}: there is no setting called {name}", path=str(path), name=name))
-    raise InputError(Phrase("{path}: {name} takes {expected}", path=str(path), name=name, expected=expected))
+        return [each for each in (value if isinstance(value, list) else [value]) if str(each).strip()]
+    if name in ("language", "theme", "notifications") and isinstance(value, str):
+        return re.split(r"[-_]", value.strip().lower())[0]
+    return value
 
 
-def _folder(text: str, base: Path) -> Path:
-    try:
-        return base / Path(text).expanduser()
-    except RuntimeError:  # `~name` of no user
-        return base / text
+def _folder(text: object) -> Path:
+    """A relative path starts at the settings file's folder."""
+    return config_folder() / os.path.expanduser(msgspec.convert(text, str).strip())  # noqa: PTH111 (never raises)

@@ -1,7 +1,6 @@
 """What the window remembers by itself: its layout, the recent runs, and the place in each."""
 
 import contextlib
-import json
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -10,6 +9,7 @@ from ..base.errors import InputError
 from ..base.folders import data_folder
 from ..base.phrases import Phrase
 from ..base.textfiles import write_atomically
+from .stored_json import NewerVersionError, decode_stored, encode_stored
 
 VERSION = 1
 _RECENT_RUNS = 10
@@ -19,6 +19,12 @@ _RECENT_RUNS = 10
 class RecentRun:
     paths: tuple[str, ...]
     position: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass
+class _Stored:
+    layout: dict[str, Any]
+    recent: list[RecentRun]
 
 
 @dataclass
@@ -42,10 +48,8 @@ class WindowState:
         # A newer paddlelogview may have written the file since this one read it.
         if self._read_only or load_window_state()._read_only:
             return
-        recent = [{"paths": run.paths, "position": run.position} for run in self.recent]
-        text = json.dumps({"version": VERSION, "layout": self.layout, "recent": recent}, indent=1)
         with contextlib.suppress(InputError):
-            write_atomically(window_state_path(), text.encode())
+            write_atomically(window_state_path(), encode_stored(_Stored(self.layout, self.recent), VERSION))
 
 
 def window_state_path() -> Path:
@@ -55,15 +59,12 @@ def window_state_path() -> Path:
 def load_window_state() -> WindowState:
     path = window_state_path()
     try:
-        stored = json.loads(path.read_bytes())
-        if stored["version"] > VERSION:
-            problem = Phrase(
-                "{path} is for a newer paddlelogview, so it is neither used nor changed", path=str(path)
-            )
-            return WindowState(problem=problem, _read_only=True)
-        recent = [RecentRun(tuple(map(str, run["paths"])), dict(run["position"])) for run in stored["recent"]]
-        return WindowState(dict(stored["layout"]), [run for run in recent if run.paths])
+        stored = decode_stored(path.read_bytes(), _Stored, VERSION)
     except (FileNotFoundError, NotADirectoryError):
         return WindowState()
-    except (OSError, ValueError, LookupError, TypeError) as error:
-        return WindowState(problem=Phrase("{path} is damaged: {reason}", path=str(path), reason=str(error)))
+    except NewerVersionError:
+        problem = Phrase("{path} is for a newer paddlelogview, so it is neither used nor changed", path=path)
+        return WindowState(problem=problem, _read_only=True)
+    except (OSError, ValueError) as error:
+        return WindowState(problem=Phrase("{path} is damaged: {reason}", path=path, reason=error))
+    return WindowState(stored.layout, [run for run in stored.recent if run.paths])

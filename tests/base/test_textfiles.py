@@ -55,8 +55,7 @@ def test_a_write_keeps_links_and_modes(tmp_path):
 def test_a_monstrous_value_is_a_fault_of_its_file(tmp_path, value):
     line = f"version = {value}\n"
     write_logs(config_folder(), {"settings.toml": f'{line}theme = "dark"\n'})
-    settings = load_settings()
-    assert settings.theme == "dark" and "is damaged" in settings.problems[0]
+    assert "not valid TOML" in load_settings().problems[0]
 
     write_logs(tmp_path, {"formats.toml": line, "note.md": f"+++\n{line}+++\n"})
     assert "not valid TOML" in load_knowledge([tmp_path / "formats.toml"]).problems[0]

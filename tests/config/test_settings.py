@@ -38,33 +38,38 @@ def test_saving_keeps_comments_and_other_lines():
     save_setting("theme", "dark")
     save_setting("notifications", False)
     assert settings_path().read_text().splitlines() == [
-        "notifications = false",
         "# mine",
-        'theme = "dark"  # for the projector',
+        'Theme = "dark"  # for the projector',
         'note_folders = ["a"]',
+        "notifications = false",
     ]
 
 
-def test_a_damaged_file_is_reported_and_loses_nothing():
-    write(settings_path(), 'theme = "dark"\nlanguage = "zh\nnote_folders = [\n  "a",\n]\n???\n')
-    settings = load_settings()
-    assert (settings.theme, settings.note_folders) == ("dark", (settings_path().parent / "a",))
-    assert "line 2" in settings.problems[0]
-    save_setting("theme", "light")
-    assert (
-        settings_path().read_text() == 'theme = "light"\nlanguage = "zh\nnote_folders = [\n  "a",\n]\n???\n'
-    )
+def test_saving_leaves_values_of_many_lines_whole():
+    folders = '''note_folders = [\n  """a\ntheme = b""",\n]\n'''
+    write(settings_path(), f'theme = """\nlight"""\n{folders}')
+    save_setting("theme", "dark")
+    assert settings_path().read_text() == f'theme = "dark"\n{folders}'
+    assert load_settings() == Settings(theme="dark", note_folders=(settings_path().parent / "a\ntheme = b",))
+
+
+def test_a_damaged_file_is_reported_with_its_line_and_never_changed():
+    write(settings_path(), text := 'theme = dark\nlanguage = "zh\n')
+    (problem,) = load_settings().problems
+    assert str(settings_path()) in problem and "line 2" in problem
+    with pytest.raises(InputError, match="line 2"):
+        save_setting("theme", "light")
+    assert [path.read_text() for path in settings_path().parent.iterdir()] == [text]
 
 
 def test_wrong_names_and_values_are_each_reported():
     write(settings_path(), 'theme = "pink"\ncolour = 1\nnote_folders = [3]\nlanguage = "en"\n')
     settings = load_settings()
     assert (settings.theme, settings.language) == ("system", "en")
-    assert [problem.split(": ")[-1] for problem in settings.problems] == [
-        "theme takes system, light, dark",
-        "there is no setting called colour",
-        "note_folders takes ['...', '...']",
-    ]
+    theme, colour, folders = settings.problems
+    assert "theme" in theme and "pink" in theme
+    assert "no setting called colour" in colour
+    assert "note_folders" in folders and "`str`" in folders
 
 
 def test_newer_files_are_refused_and_never_overwritten():
@@ -81,7 +86,7 @@ def test_newer_files_are_refused_and_never_overwritten():
     assert window_state_path().read_text() == '{"version": 2}'
 
 
-def test_habits_that_a_newer_version_wrote_meanwhile_are_not_overwritten():
+def test_a_window_state_that_a_newer_version_wrote_meanwhile_is_not_overwritten():
     window_state = load_window_state()
     write(window_state_path(), '{"version": 2}')
     window_state.save()
@@ -89,7 +94,7 @@ def test_habits_that_a_newer_version_wrote_meanwhile_are_not_overwritten():
 
 
 @pytest.mark.parametrize("data", [b"", b"[]", b"\xff\x00", b'{"version": 1, "layout": 3, "recent": []}'])
-def test_damaged_habits_are_reported_and_start_afresh(data):
+def test_a_damaged_window_state_is_reported_and_starts_afresh(data):
     write(window_state_path(), data)
     window_state = load_window_state()
     assert "damaged" in window_state.problem
@@ -98,3 +103,10 @@ def test_damaged_habits_are_reported_and_start_afresh(data):
     window_state.visit(("/a",))
     window_state.save()
     assert [run.paths for run in load_window_state().recent] == [("/a",), ("/b",)]
+
+
+def test_a_recent_run_may_have_a_name_that_is_no_unicode():
+    window_state = load_window_state()
+    window_state.visit(("/logs/\udcff",))
+    window_state.save()
+    assert load_window_state().recent[0].paths == ("/logs/\udcff",)
