@@ -1,8 +1,6 @@
 """Where the characters of a line fall on a grid of fixed-width cells."""
 
-import unicodedata
 from collections.abc import Sequence
-from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,19 +10,14 @@ _MOST_ALIGNED_TABS = 1000
 _LONGEST_WORD_WRAP = 20_000
 
 
-@lru_cache(maxsize=1 << 14)
-def cell_width(character: str) -> int:
-    if unicodedata.category(character) in ("Mn", "Me", "Cf"):
-        return 0
-    return 2 if unicodedata.east_asian_width(character) in "WF" else 1
-
-
 def _columns_of(text: str) -> NDArray[np.int32]:
+    from rich.cells import get_character_cell_size
+
     codes = np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32)
     widths = np.ones(len(codes), np.int32)
     unusual = np.flatnonzero(codes > 127)
     distinct, inverse = np.unique(codes[unusual], return_inverse=True)
-    widths[unusual] = np.array([cell_width(chr(code)) for code in distinct.tolist()], np.int32)[inverse]
+    widths[unusual] = np.array([get_character_cell_size(chr(code)) for code in distinct.tolist()])[inverse]
     tabs = np.flatnonzero(codes == 9)[:_MOST_ALIGNED_TABS].tolist()
     for after, tab in zip([0, *(each + 1 for each in tabs)], tabs, strict=False):
         widths[tab] = _TAB_STOP - int(widths[after:tab].sum()) % _TAB_STOP
@@ -34,6 +27,8 @@ def _columns_of(text: str) -> NDArray[np.int32]:
 
 
 class Cells:
+    """Maps between the characters of a text and the columns that they take."""
+
     def __init__(self, text: str) -> None:
         self._text = text
         self._columns = None if text.isascii() and "\t" not in text else _columns_of(text)

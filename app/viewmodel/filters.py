@@ -53,7 +53,7 @@ def _narrow_time(query: Query, each: Filter, snapshot: Snapshot) -> Query:
 
 
 def _with_dates(each: Filter, snapshot: Snapshot) -> Filter:
-    """A time of day must not come to mean the next day's as a live run goes on."""
+    """Give a time range its dates, so that it does not come to mean the next day as a run goes on."""
     span = run_span(snapshot)
     since = parse_time(each.text, span, span[1]) if each.text else None
     until = parse_time(each.until, span, since.start if since else span[1]) if each.until else None
@@ -88,7 +88,7 @@ def _add(query: Query, each: Filter, snapshot: Snapshot) -> Query:
 
 
 def checked(each: Filter, snapshot: Snapshot) -> Filter:
-    """Raises InputError for a filter that cannot be used. It compiles patterns, which can take a while."""
+    """Give the filter ready to use, or raise InputError. It compiles patterns, which can take a while."""
     if not (each.text or each.until):
         raise InputError(Phrase("Type something to filter by"))
     query = _add(Query(), each, snapshot)
@@ -98,7 +98,7 @@ def checked(each: Filter, snapshot: Snapshot) -> Filter:
 
 
 def apply(filters: Sequence[Filter], query: Query, snapshot: Snapshot) -> Query:
-    """Raises InputError for a filter that cannot be read."""
+    """Narrow a query by the filters that are on. Raises InputError for one that cannot be read."""
     for each in filters:
         if each.enabled:
             query = _add(query, each, snapshot)
@@ -110,7 +110,7 @@ def to_json(filters: Sequence[Filter]) -> list[dict[str, Any]]:
 
 
 def from_json(saved: object) -> list[Filter]:
-    """Leaves out whatever is not a filter."""
+    """Read stored filters, leaving out whatever is not one."""
     types = {name: type(value) for name, value in asdict(Filter("include", "")).items()}
     return [
         Filter(**each)

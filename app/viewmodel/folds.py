@@ -64,7 +64,7 @@ def _signature(stack: Stack) -> Hashable:
 
 
 def _group_numbers(diagnosis: Diagnosis) -> dict[Hashable, int]:
-    """A group also holds stacks that were cut short, so each member's likeliest stack joins it."""
+    """Map each stack's signature to its group. A stack that was cut short joins its incident's group."""
     numbers: dict[Hashable, int] = {}
     for number, group in enumerate(diagnosis.stack_groups):
         symbols = {frame.symbol for frame in group.stack.frames}
@@ -83,7 +83,7 @@ def _extent(stack: Stack) -> range:
 
 
 def _pieces(lines: list[int], extents: list[range], log: Log, claimed: set[int]) -> Iterator[list[int]]:
-    """Cut where the process itself wrote something else, so that its own lines keep their order."""
+    """Cut an incident's lines where its process wrote something else, so that their order is kept."""
     start = 0
     if lines[-1] - lines[0] >= len(lines):
         writers = np.unique(log.writer_numbers[np.array(lines) - 1])
@@ -101,6 +101,8 @@ def _pieces(lines: list[int], extents: list[range], log: Log, claimed: set[int])
 
 
 class Folds:
+    """The records of a snapshot, and which record each line belongs to."""
+
     def __init__(self, snapshot: Snapshot) -> None:
         self._basis = self._basis_of(snapshot)
         self.records = list(self._find_records(snapshot))
@@ -119,7 +121,7 @@ class Folds:
     @staticmethod
     def _find_records(snapshot: Snapshot) -> Iterator[FoldedLines]:
         groups = _group_numbers(snapshot.diagnosis)
-        kinships: dict[Hashable, SameStack] = defaultdict(SameStack)
+        same_stacks: dict[Hashable, SameStack] = defaultdict(SameStack)
         claimed: dict[str, set[int]] = defaultdict(set)
         taken: dict[str, set[int]] = defaultdict(set)
         for incident in snapshot.diagnosis.incidents:
@@ -136,7 +138,7 @@ class Folds:
             stacks = []
             for stack in incident.stacks:
                 signature = _signature(stack)
-                stacks.append((stack, kinships[groups.get(signature, signature)]))
+                stacks.append((stack, same_stacks[groups.get(signature, signature)]))
                 stacks[-1][1].incidents.append(incident)
             extents = [_extent(stack) for stack in incident.stacks]
             for piece in _pieces(lines, extents, log, claimed[log.name]):

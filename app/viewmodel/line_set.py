@@ -9,7 +9,7 @@ from ..index.line_ids import INDEX_BITS, INDEX_MASK, LineIds
 
 
 class LineSet:
-    """One thread changes it; any may ask. It takes a byte a line, in pages that hold a member."""
+    """A flag for each line of a run. One thread changes it; any may ask."""
 
     def __init__(self, logs: Sequence[Sized] = ()) -> None:
         self._table = np.zeros(1, np.int64), np.zeros(1, np.int64), np.zeros(1, np.bool_)

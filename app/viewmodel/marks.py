@@ -20,7 +20,7 @@ from .sheet import Sheet, SheetMaker
 
 @dataclass(frozen=True, eq=False)
 class Marks:
-    """Some lines of a sheet."""
+    """The positions of the errors or the hits in a sheet."""
 
     lines: LineSet
     positions: Positions
@@ -28,7 +28,7 @@ class Marks:
     """That of the order which the positions are in."""
 
     def next(self, sheet: Sheet, place: tuple[int, int], step: int) -> RowPlace | None:
-        """The first one past a position and id, in the order in which lines are shown."""
+        """The first mark past a position and id, in the order in which lines are shown."""
         gathering, (position, line_id) = sheet.gathering, place
         found = []
         at = int(self.positions.searchsorted(position, "right" if step > 0 else "left"))
@@ -44,7 +44,7 @@ class Marks:
         return (min if step > 0 else max)(found, default=None)
 
     def shares(self, length: int, count: int) -> list[int]:
-        """Which of `count` equal parts of a sheet hold one."""
+        """Which of `count` equal parts of a sheet hold a mark."""
         edges = np.ceil(np.linspace(0, length, count + 1)).astype(np.int64)
         parts: list[int] = np.flatnonzero(np.diff(self.positions.searchsorted(edges))).tolist()
         return parts
@@ -80,8 +80,8 @@ class _Errors:
         return self._lines
 
 
-class MarkKeeper:
-    """The marks of one view. Use it from one worker at a time."""
+class MarkFinder:
+    """Finds the marks of one view. Use it from one worker at a time."""
 
     def __init__(self) -> None:
         self._errors = _Errors()
@@ -92,7 +92,7 @@ class MarkKeeper:
         return Marks(lines, self._error_locator.locate(sheet.order, lines, cancel), sheet.order.generation)
 
     def hits(self, sheet: Sheet, lines: LineSet, cancel: threading.Event) -> Marks:
-        """`lines` must have been searched for in the sheet's snapshot or a later one."""
+        """Locate a search's lines, which must be from the sheet's snapshot or a later one."""
         return Marks(lines, self._hit_locator.locate(sheet.order, lines, cancel), sheet.order.generation)
 
 
@@ -118,7 +118,7 @@ class Search:
         self._by_writer: Counter[tuple[int, int]] = Counter()
 
     def update(self, snapshot: Snapshot, cancel: threading.Event) -> SearchHits:
-        """Raises Cancelled, or InputError for a bad pattern."""
+        """Search the lines that are new. Raises Cancelled, or InputError for a bad pattern."""
         sheet = self._maker.make(snapshot, cancel)
         order = sheet.order
         if order.generation != self._generation:

@@ -1,4 +1,4 @@
-"""A page: the rows around the place that a view shows, with their text. The window draws only pages."""
+"""A page: the rows around the place that a view shows, with their text. Views draw only pages."""
 
 import bisect
 import threading
@@ -13,11 +13,11 @@ import numpy as np
 from ..index.line_ids import make_id, split_id
 from ..index.search import Cancelled, searcher_for
 from ..runs.snapshot import Snapshot
+from .line_cache import LineCache
 from .order import time_of
-from .reader import LineCache
 from .repeats import Repeats
 from .row_maker import RowMaker, Translate
-from .rows import Kind, Look, Row, RowKey, RowPlace
+from .rows import Look, Row, RowKey, RowKind, RowPlace
 from .sheet import Sheet
 
 _SECONDS_EACH_WAY = 0.1
@@ -98,7 +98,7 @@ def carry_over(line_id: int, old: Snapshot, new: Snapshot) -> int | None:
 
 
 class Pager:
-    """It waits on the disk: use it from one worker at a time."""
+    """Makes pages. It waits on the disk: use it from one worker at a time."""
 
     def __init__(self, say: Translate = str) -> None:
         self._say = say
@@ -112,8 +112,8 @@ class Pager:
         if not len(sheet.order):
             return Page(sheet=sheet, missed=isinstance(aim, AtPlace))
         if self._tools is None:
-            reader = LineCache(sheet.snapshot)
-            self._tools = reader, Repeats(reader)
+            cache = LineCache(sheet.snapshot)
+            self._tools = cache, Repeats(cache)
         self._tools[0].turn_to(sheet.snapshot)
         place, missed = _resolve(sheet, aim)
         wanted = place.line_id if isinstance(aim, AtPlace) and aim.reveal and not missed else None
@@ -141,7 +141,7 @@ def _resolve(sheet: Sheet, aim: Aim) -> tuple[RowPlace, bool]:
     if isinstance(aim, AtPosition):
         position = max(0, gathering.skip_moved(int(min(max(aim.position, 0), len(order) - 1)), -1))
         return RowPlace(position, order[position]), False
-    missed, kind, number = False, Kind.LINE, 0
+    missed, kind, number = False, RowKind.LINE, 0
     if isinstance(aim, AtTime):
         position = order.at_time(snapshot, aim.time)
     elif isinstance(aim, Beside):
@@ -152,7 +152,7 @@ def _resolve(sheet: Sheet, aim: Aim) -> tuple[RowPlace, bool]:
         hint, _, kind, number = aim.place
         if line_id in gathering.anchor_of:
             return RowPlace(gathering.anchor_of[line_id], line_id, kind, number), False
-        if kind == Kind.LINE and number:
+        if kind == RowKind.LINE and number:
             line_id, number = line_id - number, 0
         found = order.find(line_id, hint)
         position, missed = order.near(snapshot, line_id) if found is None else found, found is None
@@ -161,7 +161,7 @@ def _resolve(sheet: Sheet, aim: Aim) -> tuple[RowPlace, bool]:
 
 
 def _beside(sheet: Sheet, aim: Beside) -> int:
-    """Many lines may share one time, as in a stack or with whole seconds: the nth goes beside the nth."""
+    """The position at the time of another sheet's line. Of many lines with one time, nth goes by nth."""
     order, snapshot, other, (hint, line_id, *_) = sheet.order, sheet.snapshot, aim.sheet, aim.place
     if not (moment := time_of(other.snapshot, line_id)):
         return min(hint, len(order) - 1)

@@ -7,7 +7,7 @@ import numpy as np
 from ..index.line_ids import make_id
 from ..parsers.lines.formats import ZERO_DIGITS
 from ..parsers.lines.prefix import parse_prefix
-from .reader import SHORT_BYTES, LineCache
+from .line_cache import SHORT_BYTES, LineCache
 from .sheet import Sheet
 
 _SHORTEST_RUN = 4
@@ -18,25 +18,27 @@ _KEPT_RUNS = 2000
 _BATCH = 128
 
 
-def fetch_around(sheet: Sheet, reader: LineCache, position: int) -> int:
+def fetch_around(sheet: Sheet, cache: LineCache, position: int) -> int:
     """The id at a position, with its text and its neighbours' at hand."""
     line_id = sheet.order[position]
-    if not reader.has(line_id):
+    if not cache.has(line_id):
         start = position - position % _BATCH
-        reader.fetch(sheet.order.between(start, min(len(sheet.order), start + _BATCH)).tolist())
+        cache.fetch(sheet.order.between(start, min(len(sheet.order), start + _BATCH)).tolist())
     return line_id
 
 
 class Repeats:
-    def __init__(self, reader: LineCache) -> None:
-        self._reader = reader
+    """Finds the runs of a sheet, and remembers the long ones."""
+
+    def __init__(self, cache: LineCache) -> None:
+        self._cache = cache
         self._basis: tuple[object, ...] = ()
         self._known: list[range] = []
         self._apart: frozenset[int] = frozenset()
         self._prefixes: set[bytes] = set()
 
     def turn_to(self, sheet: Sheet, pinned: Collection[int]) -> None:
-        """Pinned lines, incidents and the first line after a seam are never folded away."""
+        """Start a new page. Pinned lines, incidents and the first line after a seam are never folded."""
         self._sheet = sheet
         seams = [make_id(n, line) for n, log in enumerate(sheet.snapshot.logs) for line in log.seams]
         self._apart = frozenset([*pinned, *seams])
@@ -50,9 +52,9 @@ class Repeats:
         sheet = self._sheet
         if position >= len(sheet.order.settled):
             return None
-        line_id = fetch_around(sheet, self._reader, position)
-        text = self._reader.text(line_id)
-        raw = self._reader.raw(line_id)
+        line_id = fetch_around(sheet, self._cache, position)
+        text = self._cache.text(line_id)
+        raw = self._cache.raw(line_id)
         if text is None or raw is None or not self._may_fold(line_id, raw):
             return None
         known = next((run for run in self._known if position in run), None)
@@ -71,7 +73,7 @@ class Repeats:
         return run if len(run) >= _SHORTEST_RUN else None
 
     def _says(self, position: int, message: str) -> bool:
-        text = self._reader.text(fetch_around(self._sheet, self._reader, position))
+        text = self._cache.text(fetch_around(self._sheet, self._cache, position))
         return text is not None and text.message == message
 
     def _may_fold(self, line_id: int, raw: bytes) -> bool:
@@ -83,8 +85,8 @@ class Repeats:
 
     def _lines(self, positions: range) -> Iterator[tuple[int, bytes | None]]:
         for position in positions[:_BATCH]:
-            line_id = fetch_around(self._sheet, self._reader, position)
-            yield line_id, self._reader.raw(line_id)
+            line_id = fetch_around(self._sheet, self._cache, position)
+            yield line_id, self._cache.raw(line_id)
         done = _BATCH
         while part := positions[done : done + min(2 * done, 8192)]:
             line_ids = self._sheet.order.settled[np.arange(part.start, part.stop, part.step)]

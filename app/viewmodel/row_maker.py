@@ -14,10 +14,10 @@ from ..parsers.stacks.model import Frame, Stack
 from ..runs.snapshot import Snapshot
 from . import syntax
 from .folds import FoldedLines, SameStack, fold_name
+from .line_cache import LONGEST_BYTES, SHORT_BYTES, LineCache
 from .order import time_of
-from .reader import LONGEST_BYTES, SHORT_BYTES, LineCache
 from .repeats import Repeats, fetch_around
-from .rows import Kind, Look, Row, RowKey, RowPlace
+from .rows import Look, Row, RowKey, RowKind, RowPlace
 from .sheet import Sheet
 from .text import Text
 
@@ -28,18 +28,18 @@ _NOTHING = Text("")
 
 
 class RowMaker:
-    """For one page. The folds that hide the line `wanted` are opened, and listed in `opened`."""
+    """Makes one page's rows. The folds that hide the line `wanted` are opened, and listed in `opened`."""
 
     def __init__(
         self,
         sheet: Sheet,
         look: Look,
-        reader: LineCache,
+        cache: LineCache,
         repeats: Repeats,
         say: Translate,
         wanted: int | None,
     ) -> None:
-        self._sheet, self._look, self._reader, self._repeats = sheet, look, reader, repeats
+        self._sheet, self._look, self._cache, self._repeats = sheet, look, cache, repeats
         self._say, self._wanted = say, wanted
         self.opened: dict[RowKey, bool] = {}
         self._snapshot = snapshot = sheet.snapshot
@@ -61,7 +61,7 @@ class RowMaker:
         look, only = self._look, range(position, position + 1)
         if position in self._sheet.gathering.records:
             return self._record(position), only
-        line_id = fetch_around(self._sheet, self._reader, position)
+        line_id = fetch_around(self._sheet, self._cache, position)
         if look.context is not None:
             return self._result(position, line_id, look.context), only
         run = None
@@ -70,12 +70,12 @@ class RowMaker:
         if run is None:
             return self._line(position, line_id), only
         order = self._sheet.order
-        place = RowPlace(run.start, order[run.start], Kind.REPEATS)
+        place = RowPlace(run.start, order[run.start], RowKind.REPEATS)
         hides_wanted = self._wanted is not None and self._wanted in order.between(run.start + 1, run.stop)
         row = self._fold(
             place, Phrase("repeated {count} more times", count=f"{len(run) - 1:,}"), hides_wanted
         )
-        row.written = self._reader.text(place.line_id)
+        row.written = self._cache.text(place.line_id)
         if not row.is_open:
             row.end = run[-1], order[run[-1]]
             return [*self._line(run.start, place.line_id), row], run
@@ -93,7 +93,7 @@ class RowMaker:
             shown = _with_context(self._snapshot, order[position - 1], context)
             is_joined = not set(shown).isdisjoint(around) or shown[-1] + 1 == around[0]
             line_ids = [each for each in line_ids if not is_joined or each > shown[-1] or each >= line_id]
-        self._reader.fetch(line_ids)
+        self._cache.fetch(line_ids)
         rows = [self._plain(position, each) for each in line_ids]
         for row in rows:
             row.place = row.place._replace(number=row.place.line_id - line_id)
@@ -103,7 +103,7 @@ class RowMaker:
 
     def _record(self, anchor: int) -> list[Row]:
         record, line_ids = self._sheet.gathering.records[anchor]
-        self._reader.fetch(line_ids)
+        self._cache.fetch(line_ids)
         rest = set(line_ids)
         rows = [row for pair in record.stacks for row in self._stack(anchor, record, *pair, rest)]
         rows += [row for line_id in rest for row in self._line(anchor, line_id)]
@@ -117,9 +117,9 @@ class RowMaker:
         return rows
 
     def _stack(
-        self, anchor: int, record: FoldedLines, stack: Stack, kinship: SameStack, rest: set[int]
+        self, anchor: int, record: FoldedLines, stack: Stack, same_stack: SameStack, rest: set[int]
     ) -> Iterator[Row]:
-        """Takes the lines that it shows or folds out of `rest`."""
+        """The rows of a stack. The lines that they show or fold are taken out of `rest`."""
         segments = []
         for segment in stack.segments:
             frames = []
@@ -130,14 +130,14 @@ class RowMaker:
             if frames:
                 segments.append((segment.folded_as, frames, sorted(i for _, ids in frames for i in ids)))
         all_ids = sorted(each for _, _, line_ids in segments for each in line_ids)
-        if len(all_ids) >= _FEWEST_LINES_TO_CLOSE and len(kinship.incidents) > 1:
-            is_example = self._sheet.examples.get(kinship) is record
+        if len(all_ids) >= _FEWEST_LINES_TO_CLOSE and len(same_stack.incidents) > 1:
+            is_example = self._sheet.examples.get(same_stack) is record
             is_first = record.incident == self._snapshot.diagnosis.first_incident
             count = sum(len(frames) for _, frames, _ in segments)
-            if kinship.description or not is_example:
-                sharing = kinship.description or Phrase("same stack in another log")
+            if same_stack.description or not is_example:
+                sharing = same_stack.description or Phrase("same stack in another log")
                 label = Phrase("{count} frames, {sharing}", count=count, sharing=sharing)
-                row = self._frames_fold(anchor, Kind.STACK, all_ids, label, is_example or is_first)
+                row = self._frames_fold(anchor, RowKind.STACK, all_ids, label, is_example or is_first)
                 yield row
                 if not row.is_open:
                     return
@@ -149,7 +149,7 @@ class RowMaker:
                     if len(frames) > 1
                     else Phrase("1 frame: {kind}", kind=kind)
                 )
-                row = self._frames_fold(anchor, Kind.FRAMES, line_ids, label, False)
+                row = self._frames_fold(anchor, RowKind.FRAMES, line_ids, label, False)
                 yield row
                 if not row.is_open:
                     continue
@@ -160,7 +160,7 @@ class RowMaker:
         self, anchor: int, stack: Stack, frame: Frame, line_ids: list[int], is_noise: bool
     ) -> Iterator[Row]:
         for line_id in line_ids:
-            text = self._reader.text(line_id)
+            text = self._cache.text(line_id)
             if text is not None and stack.language == "python":
                 text = syntax.python_frame(text.message)
             elif text is not None and line_id == line_ids[0] and frame.symbol:
@@ -172,13 +172,15 @@ class RowMaker:
                 row.level = Level.NONE
                 yield row
 
-    def _frames_fold(self, anchor: int, kind: Kind, line_ids: Sequence[int], label: str, usual: bool) -> Row:
+    def _frames_fold(
+        self, anchor: int, kind: RowKind, line_ids: Sequence[int], label: str, usual: bool
+    ) -> Row:
         usual = usual or any(each in self._look.comments or each == self._failure for each in line_ids)
         row = self._fold(RowPlace(anchor, line_ids[0], kind), label, self._wanted in line_ids, usual)
         if not row.is_open:
             row.end = anchor, line_ids[-1]
             row.origin = self._origin(line_ids[0])
-            if kind == Kind.FRAMES:
+            if kind == RowKind.FRAMES:
                 row.note_id = next((self._notes[each] for each in line_ids if each in self._notes), None)
             if self._look.hits is not None:
                 row.hit_count = int(self._look.hits.contains(np.array(line_ids)).sum())
@@ -197,9 +199,9 @@ class RowMaker:
         log = self._snapshot.logs[number]
         if index in log.seams:
             label = Phrase("{file} was rotated or truncated here", file=log.name)
-            rows.insert(0, Row(RowPlace(position, line_id, Kind.SEAM), Text(self._say(label))))
+            rows.insert(0, Row(RowPlace(position, line_id, RowKind.SEAM), Text(self._say(label))))
         for count, remark in enumerate(self._look.comments.get(line_id, "").splitlines()):
-            rows.append(Row(RowPlace(position, line_id, Kind.COMMENT, count), Text(remark)))
+            rows.append(Row(RowPlace(position, line_id, RowKind.COMMENT, count), Text(remark)))
         return rows
 
     def _plain(self, position: int, line_id: int, text: Text | None = None) -> Row:
@@ -234,25 +236,25 @@ class RowMaker:
 
     def _give_text(self, row: Row, tidied: Text | None) -> None:
         look, line_id = self._look, row.place.line_id
-        raw = self._reader.raw(line_id)
+        raw = self._cache.raw(line_id)
         is_long = raw is not None and len(raw) == SHORT_BYTES
         whole = is_long and look.opened.get(row.place.key, False)
-        text = self._reader.text(line_id, look.raw, whole)
+        text = self._cache.text(line_id, look.raw, whole)
         if text is None:
             row.text, row.is_dim = Text(self._say(Phrase("(this line is no longer on disk)"))), True
             return
         if is_long and line_id == self._wanted and self._searcher and not self._searcher.spans(text.plain):
             whole = self.opened[row.place.key] = True
-            text = self._reader.text(line_id, look.raw, whole) or text
+            text = self._cache.text(line_id, look.raw, whole) or text
         if tidied is None and (whole or text.is_cut):
-            row.bytes_cut = max(0, self._reader.size(line_id) - (LONGEST_BYTES if whole else SHORT_BYTES))
+            row.bytes_cut = max(0, self._cache.size(line_id) - (LONGEST_BYTES if whole else SHORT_BYTES))
         hidden = text.message_start if not look.prefixes else 0
         if line_id in self._sheet.gathering.anchor_of:
             hidden = max(hidden, text.body_start)
         row.text, row.written = tidied or text.without_first(hidden), text
         if self._searcher and (row.text is not text or text.overwritten):
             # A hit must be on view, even if it is in a part that tidying leaves out.
-            written = self._reader.text(line_id, True, whole) or text
+            written = self._cache.text(line_id, True, whole) or text
             if not self._searcher.spans(row.text.plain) and self._searcher.spans(written.plain):
                 row.text = written
 

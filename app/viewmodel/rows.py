@@ -15,7 +15,7 @@ LAST_ID = 2**62
 """Sorts after the id of every line."""
 
 
-class Kind(IntEnum):
+class RowKind(IntEnum):
     """In the order in which the rows of one line are shown."""
 
     SEAM = 0
@@ -31,16 +31,16 @@ class RowPlace(NamedTuple):
 
     position: int
     line_id: int
-    kind: Kind = Kind.LINE
+    kind: RowKind = RowKind.LINE
     number: int = 0
     """Which line of a comment; for a line of context, how far it is from its hit."""
 
     @property
-    def key(self) -> tuple[int, Kind, int]:
+    def key(self) -> tuple[int, RowKind, int]:
         return self[1:]
 
 
-RowKey = tuple[int, Kind, int]
+RowKey = tuple[int, RowKind, int]
 
 
 @dataclass(slots=True, eq=False)

@@ -24,6 +24,8 @@ class Strip(NamedTuple):
 
 
 class Scroller:
+    """Keeps the top of the screen within a page, and lists the strips below it."""
+
     def __init__(self) -> None:
         self.page: Page | None = None
         self.top: Top = (0, 0)
@@ -37,11 +39,11 @@ class Scroller:
         return self.page.rows if self.page else ()
 
     def breaks(self, row: Row) -> Sequence[int]:
-        """The first failure's summary is always wrapped, so that all of it shows."""
+        """Where each piece of a row begins. The first failure's summary always wraps, so that all shows."""
         return row.text.cells.breaks(self.columns) if self.wraps or row.is_summary else (0,)
 
     def strips(self) -> Iterator[Strip]:
-        """Those on screen, and one more that may be partly so."""
+        """The strips on screen, and one more that may be partly so."""
         index, piece = self.top
         left = self.height + 1
         for row in self.rows[index : index + left]:
@@ -116,7 +118,7 @@ class Scroller:
         return range(start, stop), first, rows[stop].place.position if stop < len(rows) else beyond
 
     def position_of(self, top: Top) -> float:
-        """For the scroll bar: the strips that stand at one position share the way to the next."""
+        """A strip's place on the scroll bar. The strips at one position share the way to the next."""
         if not self.rows:
             return 0
         group, first, beyond = self._group_at(self.rows[top[0]].place.position)

@@ -52,12 +52,12 @@ class Gathering:
         """Of equal stacks, the one to leave open: the fullest, then the first failure's, then the first."""
         best: dict[SameStack, tuple[tuple[bool, int, bool], FoldedLines]] = {}
         for record, _ in self.records.values():
-            for stack, kinship in record.stacks:
+            for stack, same_stack in record.stacks:
                 incident = record.incident
                 merit = not incident.is_echo, len(stack.frames), incident == diagnosis.first_incident
-                if kinship not in best or merit > best[kinship][0]:
-                    best[kinship] = merit, record
-        return {kinship: record for kinship, (_, record) in best.items()}
+                if same_stack not in best or merit > best[same_stack][0]:
+                    best[same_stack] = merit, record
+        return {same_stack: record for same_stack, (_, record) in best.items()}
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -71,7 +71,7 @@ class Sheet:
     origin: Origin
 
     def identify(self, line_id: int) -> Identity:
-        """A stack on a shared console has no prefix; only its incident knows whose it is."""
+        """Say whose a line is. For a stack on a shared console, only its incident knows."""
         record = self.folds.record_of.get(line_id)
         if record is not None and record.incident.identity.rank is not None:
             return record.incident.identity
@@ -120,7 +120,7 @@ class SheetMaker:
         self._last: Sheet | None = None
 
     def make(self, snapshot: Snapshot, cancel: threading.Event) -> Sheet:
-        """Raises Cancelled, or InputError for a bad pattern."""
+        """Give the snapshot's sheet. Raises Cancelled, or InputError for a bad pattern."""
         last, selection = self._last, self._selection
         if last is not None and last.snapshot is snapshot:
             return last

@@ -77,7 +77,7 @@ def read_text(
     as_written: bool = False,
     longest: int | None = None,
 ) -> Text:
-    """With `as_written`, nothing but escape sequences is left out. `longest` counts characters."""
+    """Decode a line, up to `longest` characters. `as_written` leaves out nothing but escape sequences."""
     prefix = parse_prefix(raw, formats)
     line = decode_line(raw, encoding).rstrip("\r")
     wrappers = decode_line(raw[: prefix.body_start], encoding)

@@ -12,7 +12,7 @@ from paddlelogview.runs.selection import Query
 from paddlelogview.viewmodel.line_set import LineSet
 from paddlelogview.viewmodel.order import Order
 from paddlelogview.viewmodel.pages import END, START, AtPlace, AtPosition, Pager
-from paddlelogview.viewmodel.rows import Kind, Look, RowPlace
+from paddlelogview.viewmodel.rows import Look, RowKind, RowPlace
 from paddlelogview.viewmodel.scrolling import Scroller
 from paddlelogview.viewmodel.sheet import SheetMaker
 from paddlelogview.viewmodel.times import describe_time, parse_time
@@ -35,11 +35,11 @@ def test_folding_hides_no_line_for_good(case):
     rows = pager.page(sheet, Look(), START, 10**6).rows
     assert [row.place for row in rows] == sorted({row.place for row in rows})
     assert sorted(sheet.lines_between((0, -1), (len(line_ids) - 1, 2**62))) == sorted(line_ids)
-    for line_id in sorted(set(line_ids) - {row.place.line_id for row in rows if row.place.kind == Kind.LINE})[
-        ::3
-    ]:
+    for line_id in sorted(
+        set(line_ids) - {row.place.line_id for row in rows if row.place.kind == RowKind.LINE}
+    )[::3]:
         page = pager.page(sheet, Look(), AtPlace(RowPlace(0, line_id), sheet.snapshot, reveal=True), 0)
-        assert page.rows[page.focus].place.key == (line_id, Kind.LINE, 0)
+        assert page.rows[page.focus].place.key == (line_id, RowKind.LINE, 0)
 
 
 def test_a_hundred_million_rows_can_all_be_reached(tmp_path):

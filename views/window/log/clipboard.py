@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication
 from ....base.language import say, say_refusal, tr
 from ....index.line_ids import LineIds
 from ....viewmodel.copying import MOST_LINES, copy_lines, too_much
-from ....viewmodel.rows import LAST_ID, Kind
+from ....viewmodel.rows import LAST_ID, RowKind
 from ..background import Task, Worker
 from .area import LogArea
 from .selection import TextPoint
@@ -59,9 +59,9 @@ class Copier(QObject):
             lines = [say(line) for line in lines]
             if ends:
                 first, last = ends
-                if last.row.place.kind == Kind.LINE and last.character < len(last.row.text.plain):
+                if last.row.place.kind == RowKind.LINE and last.character < len(last.row.text.plain):
                     lines[-1] = _part(last, 0, last.character, prefixes)
-                if first.row.place.kind == Kind.LINE and first.character:
+                if first.row.place.kind == RowKind.LINE and first.character:
                     lines[0] = _part(first, first.character, None, prefixes)
             return lines
 

@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QPolygonF
 from ....index.search import Searcher
 from ....parsers.lines.formats import Level
 from ....viewmodel.ansi import Colour, Style
-from ....viewmodel.rows import Kind, Row
+from ....viewmodel.rows import Row, RowKind
 from ....viewmodel.scrolling import Strip
 from .. import theme
 from .layout import MARK_WIDTH, Badge, GridLayout
@@ -47,8 +47,12 @@ def _colour(colour: Colour, colours: theme.Colours) -> QColor:
 
 def _styled(row: Row, start: int, end: int) -> Iterator[tuple[int, int, Style]]:
     text = row.text
-    if row.is_dim or row.place.kind not in (Kind.LINE, Kind.COMMENT):
-        yield start, end, Style({Kind.SEAM: "warning", Kind.STACK: "accent"}.get(row.place.kind, "muted"))
+    if row.is_dim or row.place.kind not in (RowKind.LINE, RowKind.COMMENT):
+        yield (
+            start,
+            end,
+            Style({RowKind.SEAM: "warning", RowKind.STACK: "accent"}.get(row.place.kind, "muted")),
+        )
         return
     usual = Style("error", bold=True) if row.is_summary else Style(_LEVEL_INKS.get(row.level))
     at = bisect.bisect_right(text.spans, start, key=lambda span: span.end)
@@ -108,7 +112,7 @@ class StripPainter:
         if row.is_open is not None and start < end:
             left, right = layout.x_of(strip, start) - 4, layout.x_of(strip, end) + 4
             box = QRectF(left, y + 1, right - left, layout.line_height - 2)
-            self._rounded(box, "accent_fill" if row.place.kind == Kind.STACK else "raised")
+            self._rounded(box, "accent_fill" if row.place.kind == RowKind.STACK else "raised")
         for first, last in self._hits(row, start, end):
             colour = "current_match" if is_current else "match"
             self._fill(layout.x_of(strip, first), layout.x_of(strip, last), y, colour)
@@ -128,7 +132,7 @@ class StripPainter:
     def _background(row: Row, is_current: bool) -> str | None:
         if row.is_summary:
             return "error_fill"
-        by_kind = {Kind.SEAM: "warning_fill", Kind.COMMENT: "accent_fill"}
+        by_kind = {RowKind.SEAM: "warning_fill", RowKind.COMMENT: "accent_fill"}
         return by_kind.get(row.place.kind, "current_line" if is_current else None)
 
     def _rounded(self, box: QRectF, colour: str) -> None:
@@ -140,7 +144,7 @@ class StripPainter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
 
     def _hits(self, row: Row, start: int, end: int) -> Iterator[tuple[int, int]]:
-        if self._searcher is not None and row.place.kind == Kind.LINE:
+        if self._searcher is not None and row.place.kind == RowKind.LINE:
             offset = max(0, start - _SEARCH_MARGIN)
             for first, last in self._searcher.spans(row.text.plain[offset : end + _SEARCH_MARGIN]):
                 if first + offset < end and last + offset > start:

@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QPushButton, QVBoxLayout, QWidget
 from ....base.language import say_refusal, tr
 from ....runs.selection import Query
 from ....runs.snapshot import Snapshot
-from ....viewmodel.marks import MarkKeeper, Marks
+from ....viewmodel.marks import MarkFinder, Marks
 from ....viewmodel.pages import AtPlace
-from ....viewmodel.rows import LAST_ID, Kind
+from ....viewmodel.rows import LAST_ID, RowKind
 from ....viewmodel.sheet import Sheet, SheetMaker
 from ..background import Worker
 from .area import Jump
@@ -26,7 +26,7 @@ class Pane(QWidget):
         super().__init__()
         self.view = LogView(tr("Log"))
         self.worker = Worker(self)
-        self.mark_keeper = MarkKeeper()
+        self.mark_finder = MarkFinder()
         self.errors: Marks | None = None
         self.hits: Marks | None = None
         self._maker: SheetMaker | None = None
@@ -113,7 +113,7 @@ class Pane(QWidget):
         row = view.selection.current if is_current else rows[0 if step > 0 else -1]
         assert row is not None
         here = pending[:2] if pending else row.place[:2]
-        if not pending and (from_here or not is_current or row.place.kind < Kind.LINE):
+        if not pending and (from_here or not is_current or row.place.kind < RowKind.LINE):
             is_gathered = here[1] in sheet.gathering.anchor_of
             here = (here[0], here[1] - step) if is_gathered else (here[0] - step, step * LAST_ID)
         found = marks.next(sheet, here, step)

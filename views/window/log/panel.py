@@ -32,7 +32,7 @@ _LONGEST_SEED = 200
 
 
 class LogPanel(LogBrowser):
-    """Make one for each run. The window places `search_box`, and puts `commands` in its menus."""
+    """One run's log. The window places `search_box`, and puts `commands` in its menus."""
 
     note_requested = Signal(str)
     annotate_requested = Signal(object)

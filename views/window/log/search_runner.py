@@ -55,17 +55,17 @@ class SearchRunner(QObject):
         if is_new:
             search = self._search = pattern and Search(query, pattern)
         panes = self._panes.shown
-        work = [(pane.mark_keeper, pane.view.sheet) for pane in panes]
+        work = [(pane.mark_finder, pane.view.sheet) for pane in panes]
 
         def find(task: Task) -> _Found:
             searcher = searcher_for(search.pattern) if search else None
             hits = search.update(snapshot, task.cancel) if search else None
             marks = [
                 (
-                    keeper.errors(sheet, task.cancel) if sheet else None,
-                    keeper.hits(sheet, hits.lines, task.cancel) if sheet and hits else None,
+                    finder.errors(sheet, task.cancel) if sheet else None,
+                    finder.hits(sheet, hits.lines, task.cancel) if sheet and hits else None,
                 )
-                for keeper, sheet in work
+                for finder, sheet in work
             ]
             return _Found(hits, searcher, marks)
 

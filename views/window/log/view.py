@@ -8,7 +8,7 @@ from ....base.language import say, tr
 from ....parsers.lines.clock import describe_clock
 from ....viewmodel.order import time_of
 from ....viewmodel.pages import START
-from ....viewmodel.rows import Kind, Row
+from ....viewmodel.rows import Row, RowKind
 from ....viewmodel.scrolling import Strip
 from ..text import plain_tooltip
 from .area import Jump, LogArea
@@ -75,7 +75,7 @@ class LogView(LogArea):
             self.note_requested.emit(row.note_id)
         elif row.is_open is not None or row.bytes_cut:
             self.set_open(row, not row.is_open)
-        elif row.place.kind == Kind.COMMENT:
+        elif row.place.kind == RowKind.COMMENT:
             self.comment_activated.emit(row.place.line_id)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -95,7 +95,7 @@ class LogView(LogArea):
         if is_on_row and (link or self._is_on_fold(strip, point.x())):
             self.selection.move(row)
             self._activate(row, link.kind if link else "fold")
-        elif is_on_row and point.x() < MARK_WIDTH and row.place.kind == Kind.LINE:
+        elif is_on_row and point.x() < MARK_WIDTH and row.place.kind == RowKind.LINE:
             self.selection.move(row)
             self.bookmark_clicked.emit(row.place.line_id)
         else:
@@ -150,9 +150,9 @@ class LogView(LogArea):
         if event.button() != Qt.MouseButton.LeftButton or (found := self._strip_at(point)) is None:
             return
         strip, row = found[0], found[0].row
-        if row.place.kind == Kind.COMMENT:
+        if row.place.kind == RowKind.COMMENT:
             self._activate(row)
-        elif row.place.kind == Kind.LINE and point.x() >= self.grid.gutter_width and not found[1]:
+        elif row.place.kind == RowKind.LINE and point.x() >= self.grid.gutter_width and not found[1]:
             self.selection.select_word(row, row.text.cells.index_at(self.grid.column_at(strip, point.x())))
             self._third_click.start(QApplication.doubleClickInterval())
             self.viewport().update()

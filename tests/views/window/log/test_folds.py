@@ -4,7 +4,7 @@ import pytest
 
 from log_desk import glog, steps
 from paddlelogview.runs.selection import Query
-from paddlelogview.viewmodel.rows import Kind
+from paddlelogview.viewmodel.rows import RowKind
 from paddlelogview.views.window import theme
 from support import SHARED, needs_shared
 
@@ -41,7 +41,7 @@ def test_interleaved_stacks_are_pulled_apart_grouped_and_demangled(desk):
         "rank 1",
         "rank 2",
     ]
-    groups = [row for row in desk.rows() if row.place.kind == Kind.STACK]
+    groups = [row for row in desk.rows() if row.place.kind == RowKind.STACK]
     assert [row.text.plain for row in groups] == ["8 frames, same stack on ranks 0-2"] * 3
     assert sum(row.is_open for row in groups) == 1
     shown = "\n".join(desk.messages_shown())
@@ -51,7 +51,7 @@ def test_interleaved_stacks_are_pulled_apart_grouped_and_demangled(desk):
 
 
 def test_a_click_opens_and_closes_a_fold(desk):
-    label = [row.text.plain for row in desk.rows() if row.place.kind == Kind.FRAMES][-1]
+    label = [row.text.plain for row in desk.rows() if row.place.kind == RowKind.FRAMES][-1]
     desk.click(label)
     assert "  PyEval_EvalFrameEx" in desk.messages_shown()
     desk.click(label)

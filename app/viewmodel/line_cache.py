@@ -16,17 +16,17 @@ _KEPT_WHOLE_LINES = 4
 
 
 class LineCache:
-    """It waits on the disk: use it from one worker at a time."""
+    """Reads lines and remembers their text. It waits on the disk: use it from one worker at a time."""
 
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
         self._raw: dict[int, bytes | None] = {}
         self._texts: dict[tuple[int, bool], Text] = {}
         self._whole: dict[tuple[int, bool], Text] = {}
-        self._passing: set[int] = set()
+        self._unsettled: set[int] = set()
 
     def turn_to(self, snapshot: Snapshot) -> None:
-        """Call it before each page. What was unfinished or gone is read again."""
+        """Start a new page: forget the lines that were unfinished or gone, and all if there are too many."""
         before, self.snapshot = self.snapshot, snapshot
         if (before.epoch, before.preview) != (snapshot.epoch, snapshot.preview):
             self._whole.clear()
@@ -34,12 +34,12 @@ class LineCache:
         if not 0 < len(self._raw) <= _KEPT_LINES:
             self._raw.clear()
             self._texts.clear()
-        for line_id in self._passing:
+        for line_id in self._unsettled:
             self._raw.pop(line_id, None)
             for texts in (self._texts, self._whole):
                 texts.pop((line_id, False), None)
                 texts.pop((line_id, True), None)
-        self._passing.clear()
+        self._unsettled.clear()
         while len(self._whole) > _KEPT_WHOLE_LINES:
             del self._whole[next(iter(self._whole))]
 
@@ -55,10 +55,10 @@ class LineCache:
             number, index = split_id(line_id)
             log = self.snapshot.logs[number]
             if raw is None or (log.unfinished and index == len(log) - 1):
-                self._passing.add(line_id)
+                self._unsettled.add(line_id)
 
     def raw(self, line_id: int) -> bytes | None:
-        """At most `SHORT_BYTES` of it; None if it is gone from disk."""
+        """A line's first `SHORT_BYTES`; None if it is gone from disk."""
         if line_id not in self._raw:
             self.fetch([line_id])
         return self._raw[line_id]
@@ -92,7 +92,7 @@ class LineCache:
 
 
 def _whole_characters(raw: bytes) -> bytes:
-    """A cut inside a character would make the whole line look like another encoding."""
+    """Drop a last character that was cut, which would make the line look like another encoding."""
     for encoding in ("utf-8", "gb18030"):
         try:
             raw.decode(encoding)
