@@ -5,16 +5,30 @@ import subprocess
 import sys
 from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 GIBIBYTE = 1 << 30
 RANKS = 64
 
-# A corpus log of each kind, and whether it is everyone's console or one rank's file.
+HERE = Path(__file__).resolve().parent
+MAKE_RUN = [sys.executable, HERE / "make_run.py"]
+
+
+class Recording(NamedTuple):
+    name: str
+    files: int
+    """1 if it is everyone's console."""
+    prefix: bytes = b""
+    """Put before each line."""
+
+
 REAL_LOGS = {
-    "MPI date and tag": ("founding/fleet-mpi-rpc-abort/logs/console.log", 1),
-    "coloured PaddleNLP": ("public/paddle23-shape-error-other-rank-each-run/logs/workerlog.0", RANKS),
-    "torchrun": ("recorded/torchrun-ok-scary-text/logs/console.log", 1),
-    "tqdm": ("recorded/paddle-ok-v26-tqdm/logs/log/workerlog.0", RANKS),
+    "MPI date and tag": Recording("mpirun.log", 1, b"Fri Nov  8 14:58:45 2019"),
+    "coloured Paddle": Recording(
+        "paddle.log", RANKS, b"\x1b[32m[2025-03-14 09:26:53,589] [    INFO]\x1b[0m - "
+    ),
+    "torchrun": Recording("torchrun.log", 1),
+    "tqdm": Recording("tqdm.log", RANKS),
 }
 CAUGHT = """\
 2025-03-14 {time},120-WARNING: reading sample {step} failed, trying the next
@@ -29,20 +43,20 @@ AttributeError: 'NoneType' object has no attribute 'shape'
 
 
 class Inputs:
-    def __init__(self, work: Path, shared: Path) -> None:
-        self.work, self.shared = work, shared
-        self.make_run = [sys.executable, shared / "tools" / "make_run.py"]
+    def __init__(self, work: Path) -> None:
+        self.work = work
 
     def generated(self, layout: str, size: str = "1G", ranks: int = RANKS) -> Path:
         folder = self.work / f"{layout}-{size}-{ranks}"
         if not (folder / "truth.json").exists():
             flags = ["--size", size, "--ranks", str(ranks), "--layout", layout, "--fail-rank", "17"]
-            subprocess.run([*self.make_run, folder, *flags], check=True)
+            subprocess.run([*MAKE_RUN, folder, *flags], check=True)
         return folder / "logs"
 
     def repeated(self, kind: str) -> Path:
-        name, files = REAL_LOGS[kind]
-        text = (self.shared / "corpus" / name).read_bytes().removesuffix(b"\n") + b"\n"
+        name, files, prefix = REAL_LOGS[kind]
+        lines = (HERE / "recordings" / name).read_bytes().removesuffix(b"\n").split(b"\n")
+        text = b"".join(prefix + line + b"\n" for line in lines)
         return self._written(kind, files, lambda size: text * (size // len(text)))
 
     def caught_tracebacks(self) -> Path:

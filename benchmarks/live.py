@@ -7,22 +7,22 @@ import tempfile
 import time
 from pathlib import Path
 
-from big_runs import RANKS, Inputs
+from big_runs import MAKE_RUN, RANKS, Inputs
 from measuring import OURS, report
 
 LINES_A_SECOND, SECONDS = 100_000, 20
 
 
-def live_writer(inputs: Inputs, folder: Path) -> list[object]:
+def live_writer(folder: Path) -> list[object]:
     (folder / "logs").mkdir()
     flags = ["--ranks", RANKS, "--live", LINES_A_SECOND, "--seconds", SECONDS, "--fail-rank", 17]
-    return [*inputs.make_run, folder, *map(str, flags)]
+    return [*MAKE_RUN, folder, *map(str, flags)]
 
 
 def every_step_once(inputs: Inputs, _rounds: int, _lnav: str) -> None:
     with tempfile.TemporaryDirectory(dir=inputs.work) as name:
         folder = Path(name)
-        writer, printed = live_writer(inputs, folder), folder / "printed"
+        writer, printed = live_writer(folder), folder / "printed"
         with (
             printed.open("wb") as output,
             subprocess.Popen([*OURS, "cat", "--follow", folder / "logs"], stdout=output) as cat,

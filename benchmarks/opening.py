@@ -5,7 +5,7 @@ import re
 import resource
 from pathlib import Path
 
-from big_runs import REAL_LOGS, Inputs
+from big_runs import HERE, REAL_LOGS, Inputs
 from measuring import OURS, Cost, best_of, report, warm
 
 LAYOUTS = ("files", "tagged")
@@ -33,15 +33,7 @@ def _check_verdict(diagnose: Cost) -> None:
 def against_lnav(inputs: Inputs, rounds: int, lnav: str) -> None:
     for layout in LAYOUTS:
         logs = warm(inputs.generated(layout))
-        load = [
-            lnav,
-            "-I",
-            inputs.shared / "tools/lnav",
-            "-n",
-            "-c",
-            ";SELECT sum(lines) FROM lnav_file",
-            logs,
-        ]
+        load = [lnav, "-I", HERE / "lnav", "-n", "-c", ";SELECT sum(lines) FROM lnav_file", logs]
         peer, diagnose, index = best_of(rounds, load, *_ours(logs))
         if re.findall(r"\d+", peer.output) != [str(_lines(logs))]:
             raise SystemExit(f"lnav did not load all {_lines(logs)} lines: {peer.output}")

@@ -23,7 +23,6 @@ def main() -> None:
     parser.add_argument(
         "work", type=Path, help="where the runs are made and kept: 30 GB with `bytes`, else 10"
     )
-    parser.add_argument("--shared", type=Path, default=Path(__file__).resolve().parents[2] / "shared")
     parser.add_argument("--lnav", default="lnav", help="version 0.13")
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--only", nargs="+", choices=SECTIONS, default=list(SECTIONS))
@@ -34,7 +33,7 @@ def main() -> None:
         compileall.compile_dir(Path(__file__).resolve().parents[1] / folder, quiet=1)
     print("| What | Figure | Target | |\n|---|---|---|---|", flush=True)
     for name in arguments.only:
-        SECTIONS[name](Inputs(arguments.work, arguments.shared), arguments.rounds, arguments.lnav)
+        SECTIONS[name](Inputs(arguments.work), arguments.rounds, arguments.lnav)
 
 
 if __name__ == "__main__":

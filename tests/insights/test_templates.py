@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from paddlelogview.index.search import searcher_for
 from paddlelogview.insights.templates import pattern_for, template_of
-from paddlelogview.parsers.lines.matching import Re2Finder, make_finder
+from paddlelogview.parsers.lines.matching import Finder
 from support import load, write_logs
 
 ALIKE = [
@@ -49,7 +49,6 @@ def test_a_blank_line_is_like_blank_lines_only(tmp_path):
 
 
 @given(st.text("ab fx019.-/\\:[]()|%*+?$^'\"e样\t", min_size=1, max_size=400).filter(str.strip))
-def test_both_engines_find_the_message_itself(message):
+def test_the_pattern_finds_the_message_itself(message):
     expression = pattern_for(message).text.encode()
-    for engine in (make_finder, Re2Finder):
-        assert len(engine(expression, False).find(memoryview(f"{message}\n".encode())))
+    assert len(Finder(expression).find(memoryview(f"{message}\n".encode())))
