@@ -17,7 +17,7 @@ from paddlelogview.config.options import Options
 from paddlelogview.resources import RESOURCES
 from paddlelogview.viewmodel.target import Target
 from paddlelogview.views.window import background
-from paddlelogview.views.window.garbage import GarbageKeeper
+from paddlelogview.views.window.garbage import GarbageTimer
 from paddlelogview.views.window.shell.main_window import MainWindow
 from paddlelogview.views.window.shell.preferences import Preferences
 
@@ -55,7 +55,7 @@ def main() -> None:
             QT_SCALE_FACTOR=str(SCALE),
         )
         application = QApplication([])
-        GarbageKeeper(application)
+        GarbageTimer(application)
         preferences = Preferences(application)
         for name, (theme, language) in PICTURES.items():
             preferences.change("theme", theme)

@@ -24,7 +24,7 @@ def _lines_up_to(log: Log, index: int, context: int) -> list[bytes | None]:
 
 
 def make_anchor(log: Log, index: int, context: int = 2) -> Anchor | None:
-    """None if the line's text is no longer on disk."""
+    """Record a line by its content. None if the line's text is no longer on disk."""
     *before, line = _lines_up_to(log, index, min(context, index))
     if line is None:
         return None
@@ -51,7 +51,7 @@ def _candidates(anchor: Anchor, log: Log) -> Iterator[int]:
 
 
 def find_anchor(anchor: Anchor, log: Log) -> int | None:
-    """The line's index now."""
+    """Find the index that the line has now."""
     for index in dict.fromkeys(_candidates(anchor, log)):
         if anchor.context <= index < len(log):
             *before, line = _lines_up_to(log, index, anchor.context)

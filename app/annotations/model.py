@@ -55,7 +55,7 @@ class Annotation:
         return f"{self.file}:{self.line} – {self.last_file}:{self.last_line}"
 
     def covers(self, line_id: int) -> bool:
-        """Of a range that ends in another log, only the two ends are covered."""
+        """Whether the line is annotated. Of a range that ends in another log, only the ends are."""
         first, last = self.line_id, self.last_line_id
         if first is not None and last is not None and split_id(first)[0] == split_id(last)[0]:
             return first <= line_id <= last
@@ -64,7 +64,7 @@ class Annotation:
 
 @dataclass(frozen=True, kw_only=True)
 class Annotations:
-    """All of a run's. Immutable and in memory, so the window's thread may use it freely."""
+    """A run's annotations. Immutable and in memory, so the window's thread may use it freely."""
 
     items: tuple[Annotation, ...] = ()
     summary: Annotation | None = None
@@ -77,7 +77,7 @@ class Annotations:
 
     @cached_property
     def by_line(self) -> Mapping[int, tuple[Annotation, ...]]:
-        """By the id of the first line, ascending."""
+        """The annotations on lines, by the id of the first line, ascending."""
         found: dict[int, tuple[Annotation, ...]] = {}
         for each in self.items:
             if each.line_id is not None:

@@ -21,7 +21,7 @@ _FIRST_LINE_BYTES = 256
 _MOST_NAMESAKES = 32
 
 
-class Kinship(Enum):
+class RunMatch(Enum):
     SAME_RUN = auto()
     SAME_PLACE = auto()
     """Written on what this folder held before."""
@@ -69,7 +69,7 @@ def _base_name(name: str) -> str:
 
 
 def take_witnesses(snapshot: Snapshot, annotated: Iterable[Log]) -> tuple[Witness, ...]:
-    """Of the annotated logs, the one that failed, and the largest: they say most about the run."""
+    """Record the logs that say most about the run: the annotated, the failed and the largest."""
     failure = snapshot.verdict.first_failure
     failed = [log for log in snapshot.logs if failure and log.name == failure.file]
     largest = sorted(snapshot.logs, key=lambda log: -log.size)[:_WITNESSES]
@@ -87,18 +87,18 @@ def take_witnesses(snapshot: Snapshot, annotated: Iterable[Log]) -> tuple[Witnes
 
 
 class Recogniser:
-    """For one snapshot. It reads a few small pieces of the logs."""
+    """Tells which annotations belong to one snapshot's run. It reads a few small pieces of the logs."""
 
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         self._found: dict[Witness, tuple[_State, Log | None]] = {}
         self._first_lines: dict[Log, str] = {}
 
-    def kinship(self, record: StoredAnnotation) -> Kinship:
+    def run_match(self, record: StoredAnnotation) -> RunMatch:
         at_home = self._is_home(record)
         if not self._snapshot.logs and self._snapshot.excerpts:
             # The logs were scanned on a cluster; they can be checked only if this machine sees them too.
-            return Kinship.SAME_RUN if at_home and _is_intact(record) else Kinship.NONE
+            return RunMatch.SAME_RUN if at_home and _is_intact(record) else RunMatch.NONE
         states = [self._find(witness)[0] for witness in record.witnesses]
         # A log with no times may be nothing but a banner, which other runs print too.
         is_proved = any(
@@ -108,11 +108,11 @@ class Recogniser:
         if set(states) == {_State.SAME} or (
             set(states) == {_State.SAME, _State.ABSENT} and (at_home or is_proved)
         ):
-            return Kinship.SAME_RUN
+            return RunMatch.SAME_RUN
         # A new run with fewer ranks overwrites some logs and leaves the others, so those prove little.
         is_successor = at_home or (is_proved and _State.DIVERGES not in states)
         # One folder may hold several runs, and the annotated one may be there still.
-        return Kinship.SAME_PLACE if is_successor and not _is_intact(record) else Kinship.NONE
+        return RunMatch.SAME_PLACE if is_successor and not _is_intact(record) else RunMatch.NONE
 
     def locate(self, record: StoredAnnotation, anchor: Anchor) -> tuple[Log, int] | None:
         log = next((self._find(each)[1] for each in record.witnesses if each.end.file == anchor.file), None)
@@ -162,7 +162,7 @@ class Recogniser:
     def _holds(self, log: Log, witness: Witness) -> bool:
         if log.size >= witness.size and self._begins_like(log, witness):
             if _sample_log(log, witness.size) == witness.sample:
-                return not _parts_from_original(log, witness)
+                return not _diverges_from_original(log, witness)
         elif witness.end.index == 0 and log.size > witness.size:
             return _sample_log(log, witness.size) == witness.sample  # its only line was unfinished
         # Rotation may have dropped the start. Timed lines are proof enough without it.
@@ -173,8 +173,8 @@ def _is_intact(record: StoredAnnotation) -> bool:
     return all(_sample_file(Path(each.path), each.size) == each.sample for each in record.witnesses)
 
 
-def _parts_from_original(log: Log, witness: Witness) -> bool:
-    """Two runs may have been alike when the witness was taken. If its log is still there, compare on."""
+def _diverges_from_original(log: Log, witness: Witness) -> bool:
+    """Whether the log goes on otherwise than the witness's own, if that is still there: two runs alike."""
     original = Path(witness.path)
     if log.size == witness.size or original == log.file.path.absolute() or log.seams:
         return False

@@ -14,7 +14,7 @@ from ..runs.snapshot import Snapshot
 from .anchors import make_anchor
 from .folder import AnnotationFolder
 from .model import Annotation, Annotations, Kind, range_ends
-from .recognition import Kinship, Recogniser, take_witnesses
+from .recognition import Recogniser, RunMatch, take_witnesses
 from .records import Anchor, StoredAnnotation
 
 _ONE_A_RUN = ("summary", "cause")
@@ -25,7 +25,7 @@ def _now() -> str:
 
 
 class AnnotationStore:
-    """Every method waits on the disk: use it from one thread, and not the window's.
+    """Keeps annotations. Every method waits on the disk: use it from one thread, and not the window's.
 
     A change is on disk when its method returns. One that the disk refuses is kept, named in
     `Annotations.problems`, and tried again by every later call.
@@ -34,7 +34,7 @@ class AnnotationStore:
     def __init__(self, folder: Path | None = None) -> None:
         self._folder = AnnotationFolder(folder or data_folder() / "annotations")
         self._seen: dict[str, StoredAnnotation] = {}
-        self._placed: dict[StoredAnnotation, tuple[Kinship, Annotation | None]] = {}
+        self._placed: dict[StoredAnnotation, tuple[RunMatch, Annotation | None]] = {}
         """So that a tailed run is not compared with every annotation again and again."""
         self._placed_in: object = None
 
@@ -46,7 +46,7 @@ class AnnotationStore:
         self._folder.flush()
 
     def read(self, snapshot: Snapshot) -> Annotations:
-        """Call it again to see what other windows have changed."""
+        """Read the run's annotations. Call it again to see what other windows have changed."""
         records, problems = self._folder.read()
         if snapshot.preview:
             return Annotations(problems=tuple(problems), epoch=snapshot.epoch)
@@ -62,10 +62,10 @@ class AnnotationStore:
         for record in sorted(records.values(), key=lambda each: each.written):
             if record not in self._placed:
                 self._placed[record] = _place(record, recogniser, snapshot)
-            kinship, item = self._placed[record]
+            run_match, item = self._placed[record]
             if item and (not item.gone or snapshot.progress >= 1):
                 items.append(replace(item, saved=record.id not in self._folder.unsaved))
-                if kinship is Kinship.SAME_RUN and record.attempt == snapshot.verdict.attempt:
+                if run_match is RunMatch.SAME_RUN and record.attempt == snapshot.verdict.attempt:
                     holding[record.kind] = items[-1]
         return Annotations(
             items=tuple(sorted(items, key=_listed_order)),
@@ -84,7 +84,7 @@ class AnnotationStore:
         line_ids: Sequence[int] = (),
         rank: int | None = None,
     ) -> str:
-        """On the range from the first to the last of `line_ids`, on a rank, or on the run. Returns its id.
+        """Annotate the lines from the first to the last of `line_ids`, a rank, or the run. Returns the id.
 
         A summary or a cause replaces the one before. Raises InputError if there is nothing to hold on to.
         """
@@ -122,7 +122,7 @@ class AnnotationStore:
             self.add(snapshot, "bookmark", line_ids=line_ids)
 
     def edit(self, annotation_id: str, text: str) -> None:
-        """Of one that `read` gave. It comes back if another window has removed it meanwhile."""
+        """Change the text of one that `read` gave. It comes back if another window has removed it."""
         record = self._seen[annotation_id]
         kind = "comment" if record.kind == "bookmark" and text else record.kind
         self._folder.put(replace(record, kind=kind, text=text, written=_now()))
@@ -137,7 +137,7 @@ class AnnotationStore:
 
 def _place(
     record: StoredAnnotation, recogniser: Recogniser, snapshot: Snapshot
-) -> tuple[Kinship, Annotation | None]:
+) -> tuple[RunMatch, Annotation | None]:
     def find(anchor: Anchor | None) -> tuple[str | None, int | None, int | None]:
         if anchor is None:
             return None, None, None
@@ -146,12 +146,12 @@ def _place(
             return log.name, index + 1, make_id(snapshot.log_numbers[log.name], index)
         return anchor.file, anchor.index + 1, None
 
-    kinship = recogniser.kinship(record)
-    if kinship is Kinship.NONE:
-        return kinship, None
+    run_match = recogniser.run_match(record)
+    if run_match is RunMatch.NONE:
+        return run_match, None
     (file, line, line_id), (last_file, last_line, last_line_id) = find(record.first), find(record.last)
     has_lines = record.first is not None and bool(snapshot.logs)
-    return kinship, Annotation(
+    return run_match, Annotation(
         id=record.id,
         kind=record.kind,
         text=record.text,
@@ -164,7 +164,7 @@ def _place(
         line_id=line_id,
         last_line_id=last_line_id if line_id is not None else None,
         written=record.written,
-        gone=line_id is None if has_lines else kinship is not Kinship.SAME_RUN,
+        gone=line_id is None if has_lines else run_match is not RunMatch.SAME_RUN,
         attempt=record.attempt,
     )
 

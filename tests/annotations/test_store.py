@@ -17,7 +17,7 @@ from support import ROOT, load
 WRITER = """
 import os, sys
 from paddlelogview.annotations.store import AnnotationStore
-from paddlelogview.run import Run
+from paddlelogview.runs.run import Run
 snapshot, store = Run([sys.argv[1]]).load(), AnnotationStore()
 for line in range(1, 11):
     store.add(snapshot, "comment", sys.argv[2], line_ids=[snapshot.line_id("workerlog.0", line)])

@@ -11,7 +11,7 @@ _SWITCH_SECONDS = 0.0005
 _COLLECT_EVERY_MS = 250
 
 
-class GarbageKeeper(QTimer):
+class GarbageTimer(QTimer):
     """Collects garbage on the window's thread, a little at a time.
 
     Left alone, Python collects on whichever thread allocates, and a widget freed on a worker crashes Qt.
@@ -42,7 +42,7 @@ class GarbageKeeper(QTimer):
 
 
 def reclaim_soon() -> None:
-    """After a run is closed: its index may hang from objects that were frozen while it was open."""
+    """Free a closed run: its index may hang from objects that were frozen while it was open."""
 
     def reclaim() -> None:
         if gc.get_freeze_count():

@@ -41,10 +41,10 @@ def plain_label(
 
 
 def plain_tooltip(text: str) -> str:
-    """Qt guesses whether a tooltip is HTML, so make it HTML that shows this text."""
+    """Make a tooltip that shows just this text. It is HTML, or Qt would guess whether it is."""
     return f'<p style="white-space: pre-wrap">{html.escape(text)}</p>' if text else ""
 
 
 def plain_menu_text(text: str) -> str:
-    """For menus, buttons and tabs, where `&` marks a key."""
+    """Escape text for menus, buttons and tabs, where `&` marks a key."""
     return text.replace("&", "&&")

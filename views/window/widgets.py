@@ -24,7 +24,7 @@ def set_look(widget: QWidget, look: str) -> None:
 
 
 def resize_on_screen(window: QWidget, width: int, height: int) -> None:
-    """No larger than the screen, less a title bar."""
+    """Resize a window, to no more than the screen, less a title bar."""
     window.resize(QSize(width, height).boundedTo(window.screen().availableSize() - QSize(20, 60)))
 
 
@@ -90,7 +90,7 @@ class FittedText(QTextEdit):
         self.document().documentLayout().documentSizeChanged.connect(self.updateGeometry)
 
     def show_text(self, text: str) -> None:
-        """The same text again keeps the selection."""
+        """Show the text, or hide if there is none. The same text again keeps the selection."""
         if text != self._text:
             self._text = text
             self.setPlainText(text)

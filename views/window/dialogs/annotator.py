@@ -20,7 +20,7 @@ _CLOSING_SECONDS = 10.0
 _Change = Callable[[AnnotationStore], object]
 
 
-class _Clerk:
+class _ChangeQueue:
     """Makes the changes in order. A worker drops waiting requests, so changes wait here instead."""
 
     def __init__(self) -> None:
@@ -47,7 +47,7 @@ class _Clerk:
 
 
 class Annotator(QObject):
-    """`line_ids` is always a selection, whose first and last are the range."""
+    """Changes a run's annotations. `line_ids` is always a selection, whose first and last are the range."""
 
     changed = Signal(object)
     """Carries the new `Annotations`."""
@@ -58,7 +58,7 @@ class Annotator(QObject):
         self.annotations = Annotations()
         self._window = window
         self._snapshot: Snapshot | None = None
-        self._clerk = _Clerk()
+        self._queue = _ChangeQueue()
         self._worker = Worker(self)
         self._timer = QTimer(self, interval=_LOOK_AGAIN_MILLISECONDS)
         self._timer.timeout.connect(self._refresh)
@@ -88,7 +88,7 @@ class Annotator(QObject):
             self._write_new("cause", line_ids)
 
     def bookmark_rank(self, rank: int) -> None:
-        """Or remove its bookmark."""
+        """Bookmark a rank, or remove its bookmark."""
         if existing := [each for each in self.annotations.on_rank(rank) if each.kind == "bookmark"]:
             self.remove(existing[0])
         elif snapshot := self._annotatable():
@@ -127,11 +127,11 @@ class Annotator(QObject):
 
     def close(self) -> bool:
         """Saves what is waiting. False if that fails, and the user would rather keep the window open."""
-        if self._clerk.has_unsaved:
-            thread = threading.Thread(target=self._clerk.work, args=(None,), daemon=True)
+        if self._queue.has_unsaved:
+            thread = threading.Thread(target=self._queue.work, args=(None,), daemon=True)
             thread.start()
             thread.join(_CLOSING_SECONDS)
-        if self._clerk.has_unsaved:
+        if self._queue.has_unsaved:
             answer = QMessageBox.warning(
                 self._window,
                 tr("Annotations are not saved"),
@@ -173,25 +173,25 @@ class Annotator(QObject):
         dialog.open()
 
     def _change(self, change: _Change) -> None:
-        self._clerk.changes.append(change)
+        self._queue.changes.append(change)
         self._refresh()
 
     def _refresh(self) -> None:
-        clerk, snapshot = self._clerk, self._snapshot
-        self._worker.submit(lambda _: clerk.work(snapshot), self._publish, interrupt=False)
+        queue, snapshot = self._queue, self._snapshot
+        self._worker.submit(lambda _: queue.work(snapshot), self._publish, interrupt=False)
 
     def _publish(self, annotations: Annotations) -> None:
-        while self._clerk.refusals:
-            self.refused.emit(say(self._clerk.refusals.popleft()))
+        while self._queue.refusals:
+            self.refused.emit(say(self._queue.refusals.popleft()))
         before, self.annotations = self.annotations, annotations
         if annotations != before:
-            if annotations.problems != before.problems and self._clerk.store.has_unsaved:
+            if annotations.problems != before.problems and self._queue.store.has_unsaved:
                 self.refused.emit(" ".join(map(say, annotations.problems[:1])))
             self.changed.emit(annotations)
 
 
 def _run_of(snapshot: Snapshot | None) -> object:
-    """While this stays the same, so does the meaning of line ids."""
+    """A key that stays the same for as long as the meaning of line ids does."""
     return snapshot and (snapshot.listing.roots, snapshot.epoch, snapshot.preview)
 
 

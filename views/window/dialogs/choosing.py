@@ -29,7 +29,7 @@ def target_in(data: QMimeData | None) -> Target | None:
 
 
 def file_dialog(parent: QWidget, title: str, start: str = "", names: str = "") -> QFileDialog:
-    """It deletes itself. Where the desktop offers none, Qt's own is made roomy and fully translated."""
+    """Make a file dialog that deletes itself. Where it is Qt's own, it is made roomy and translated."""
     dialog = QFileDialog(parent, title, start, names)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     if (files := dialog.findChild(QTreeView, "treeView")) and (splitter := dialog.findChild(QSplitter)):

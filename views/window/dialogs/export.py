@@ -37,13 +37,13 @@ _MOST_ROWS = 500
 
 
 def _glimpse(masking: Masking) -> str:
-    """Enough to know a secret again, but not to read it off a shared screen."""
+    """Shorten a secret: enough to know it again, but not to read it off a shared screen."""
     text = masking.original
     return text[: min(4, len(text) // 4)] + "•" * 8 if masking.replacement == MASK else clip(text, 80)
 
 
 class ExportDialog(QDialog):
-    """It deletes itself when closed."""
+    """Previews and saves a report. It deletes itself when closed."""
 
     def __init__(self, snapshot: Snapshot, annotations: Annotations, parent: QWidget | None = None) -> None:
         super().__init__(parent)
@@ -99,7 +99,7 @@ class ExportDialog(QDialog):
         resize_on_screen(self, 640, 440)
 
     def save(self, path: Path) -> None:
-        """In the format that its name gives."""
+        """Save the report, in the format that the file's name gives."""
         if report := self._report:
             listing = self._listing
             self.status.setText(tr("Saving…"))

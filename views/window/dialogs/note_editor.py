@@ -40,7 +40,7 @@ _MOST_SELECTED_LINES, _LONGEST_LINE = 500, 4096
 def _prepare(
     snapshot: Snapshot, line_ids: Sequence[int], note_folders: Sequence[Path], written_in: str
 ) -> tuple[NoteDraft, list[Path]]:
-    """Reads the disk, so not on the window's thread."""
+    """Gather what a new note starts from. It reads the disk, so not on the window's thread."""
     ids = [int(each) for each in line_ids[:_MOST_SELECTED_LINES]]
     texts = snapshot.read(np.array(ids, np.int64), _LONGEST_LINE)
     selected = {

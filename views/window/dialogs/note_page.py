@@ -34,7 +34,7 @@ def bullets(items: Sequence[str]) -> str:
 
 
 def breakable(name: str) -> str:
-    """So that a long symbol or path wraps at its joints."""
+    """Let a long symbol or path wrap at its joints."""
     return name.replace("::", f"::{_BREAK}").replace("/", f"/{_BREAK}")
 
 
@@ -62,7 +62,7 @@ def rules_html(note: Note) -> str:
 
 
 def reasons_html(match: NoteMatch, linked: bool = True, numbered: bool = True) -> str:
-    """Each place links to `reason:N`. A preview's line numbers are not the real ones."""
+    """List what matched, each place linked to `reason:N`. A preview has no real line numbers."""
     items = []
     for number, reason in enumerate(match.reasons):
         item = escape(breakable(say(reason.text)))
@@ -78,7 +78,7 @@ def reasons_html(match: NoteMatch, linked: bool = True, numbered: bool = True) -
 
 
 class NotePage(QTextBrowser):
-    """It loads nothing, and opens a web address only on a click."""
+    """Shows a note. It loads nothing, and opens a web address only on a click."""
 
     activated = Signal(str, str)
     """The scheme and the rest of a link that is no web address."""

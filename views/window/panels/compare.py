@@ -21,7 +21,7 @@ _MOST_OPEN = 5
 
 @dataclass
 class _Reference:
-    """The worker's own: the good run is read once, however long this one is tailed."""
+    """The good run, which the worker reads once, however long this one is tailed."""
 
     paths: tuple[str, ...]
     options: Options

@@ -24,7 +24,7 @@ class DifferencesPanel(InsightPanel):
         self.add_to_body(self.outline)
 
     def select_rank(self, rank: int | None) -> None:
-        """None: the rank that failed first."""
+        """Show the differences of this rank, or for None of the one that failed first."""
         if rank != self._rank:
             self._rank = rank
             self.refresh()

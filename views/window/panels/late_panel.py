@@ -60,7 +60,7 @@ class LatePanel(QFrame):
         self._importer.submit(lambda _: [import_module(name) for name in names], lambda _: self._queue())
 
     def _queue(self) -> None:
-        """Panels that become due together are made in turn, with events handled between them."""
+        """Make the panel in its turn, so that events are handled between panels that are due together."""
         now = time.monotonic()
         LatePanel._next_turn = max(now, LatePanel._next_turn + _TURN_SECONDS)
         QTimer.singleShot(round((LatePanel._next_turn - now) * 1000), self, self.get)

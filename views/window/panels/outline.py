@@ -78,7 +78,7 @@ class _OutlineItem(QTreeWidgetItem):
 
 
 class _Painter(QStyledItemDelegate):
-    """The detail goes beside the text where there is room, and under it where there is not."""
+    """Draws a row: its detail goes beside the text where there is room, and otherwise under it."""
 
     def __init__(self, outline: "Outline") -> None:
         super().__init__(outline)
@@ -91,7 +91,7 @@ class _Painter(QStyledItemDelegate):
         return font
 
     def _wrapped(self, item: _OutlineItem) -> list[str] | None:
-        """None for a row of one line."""
+        """Wrap a row's text into lines; None for a row that is drawn on one."""
         width = self._outline.viewport().width()
         if width >= _ONE_LINE_FROM or item.row.look == "heading":
             return None
@@ -173,7 +173,7 @@ class Outline(QTreeWidget):
         return item
 
     def show_rows(self, rows: Sequence[OutlineRow]) -> None:
-        """What the user has opened, chosen and scrolled to stays so."""
+        """Show these rows. What the user has opened, chosen and scrolled to stays so."""
         if tuple(rows) == self._rows:
             return
         self._rows = tuple(rows)
@@ -197,7 +197,7 @@ class Outline(QTreeWidget):
                 item.setExpanded(True)
 
     def _on_toggled(self, item: _OutlineItem) -> None:
-        """Children are made when first seen: a fold may hold thousands of frames."""
+        """Make the children when they are first seen: a fold may hold thousands of frames."""
         self._chosen_open[item.path] = item.isExpanded()
         if item.isExpanded() and not item.childCount():
             self._fill(item, item.row.children, item.path)

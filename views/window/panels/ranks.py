@@ -81,7 +81,7 @@ class RanksPanel(QFrame):
         return self._arranged.roster.ranks if self._arranged else ()
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
-        """Also while hidden, since the keys that step through ranks still work."""
+        """List the ranks, even while hidden: the keys that step through them still work."""
         self._snapshot = snapshot
         if not self._pause.isActive():
             self._refresh()
@@ -106,7 +106,7 @@ class RanksPanel(QFrame):
         self.query_chosen.emit(query)
 
     def step(self, by: int) -> None:
-        """To the next rank, or the one before."""
+        """Choose the next rank, or the one before."""
         if self.ranks:
             places = [
                 place for place, entry in enumerate(self.ranks) if entry.rank in (self.query.ranks or ())
@@ -115,7 +115,7 @@ class RanksPanel(QFrame):
             self.choose(self.ranks[place % len(self.ranks)].query)
 
     def ranks_to_compare(self) -> list[int]:
-        """Those selected; failing that, one of them or the suspect, beside the healthiest other."""
+        """Pick ranks for side by side: those selected, or else the suspect beside the healthiest other."""
         by_suspicion = sorted(self.ranks, key=lambda entry: theme.ROLES.index(entry.role or "fine"))
         chosen = [entry for entry in self.ranks if entry.rank in (self.query.ranks or ())] or by_suspicion[:1]
         others = [entry for entry in by_suspicion if entry is not chosen[0]]

@@ -16,7 +16,7 @@ _MOST_ROWS = 200
 
 
 def describe(entry: RosterEntry) -> str:
-    """For tooltips and screen readers."""
+    """Describe an entry, for tooltips and screen readers."""
     lines = [say(entry.name) + (f": {theme.role_word(entry.role)}" if entry.role else "")]
     if entry.inferred:
         lines.append(tr("No line states this number: it is inferred."))
@@ -54,7 +54,7 @@ class RanksTree(QTreeWidget):
         theme.changed.connect(self._recolour)
 
     def keyboardSearch(self, search: str) -> None:
-        """Letters are the window's keys, not a search in the tree."""
+        """Do nothing: letters are the window's keys, not a search in the tree."""
 
     def show_entries(self, entries: Sequence[RosterEntry], query: Query) -> None:
         self._query = query
@@ -64,7 +64,7 @@ class RanksTree(QTreeWidget):
             self._select()
 
     def _open_lone_entry(self) -> None:
-        """With one process, its threads are all there is to choose from."""
+        """Open a run's only process, since its threads are all there is to choose from."""
         item = self.topLevelItem(1)
         if self.topLevelItemCount() == 2 and item is not None and not item.childCount():
             self._on_expanded(item)
@@ -78,7 +78,7 @@ class RanksTree(QTreeWidget):
                 yield from self.rows(item)
 
     def _fill(self, parent: QTreeWidgetItem, entries: Sequence[RosterEntry]) -> None:
-        """Rows are kept where they can be, so that what is open stays open while the run grows."""
+        """List entries under a parent, keeping its rows so that what is open stays open in a live run."""
         shown = entries[:_MOST_ROWS]
         wanted = {entry.query for entry in shown}
         for row in reversed(range(parent.childCount())):
@@ -90,7 +90,7 @@ class RanksTree(QTreeWidget):
             if not isinstance(item, _Item) or item.entry is None or item.entry.query != entry.query:
                 parent.insertChild(row, item := _Item())
             if item.entry is not entry:
-                self._dress(item, entry)
+                self._show_entry(item, entry)
                 if item.childCount():
                     self._fill(item, entry.children)
         while parent.childCount() > len(shown):
@@ -100,7 +100,7 @@ class RanksTree(QTreeWidget):
             more.setFlags(Qt.ItemFlag.NoItemFlags)
             parent.addChild(more)
 
-    def _dress(self, item: _Item, entry: RosterEntry) -> None:
+    def _show_entry(self, item: _Item, entry: RosterEntry) -> None:
         item.entry = entry
         item.setText(0, say(entry.name) + " *" * entry.inferred)
         item.setIcon(0, theme.role_icon(entry.role) if entry.role else QIcon())
@@ -142,4 +142,4 @@ class RanksTree(QTreeWidget):
     def _recolour(self) -> None:
         for item, entry in self.rows():
             assert isinstance(item, _Item)
-            self._dress(item, entry)
+            self._show_entry(item, entry)

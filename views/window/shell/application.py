@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 from ....config.options import Options
 from ....viewmodel.target import Target
 from .. import background
-from ..garbage import GarbageKeeper
+from ..garbage import GarbageTimer
 from ..widgets import icon
 from .main_window import MainWindow
 from .preferences import Preferences
@@ -36,7 +36,7 @@ def create_application(on_fatal: Callable[[str], NoReturn]) -> QApplication:
 
 def run_window(target: Target | None, options: Options, on_fatal: Callable[[str], NoReturn]) -> int:
     application = create_application(on_fatal)
-    GarbageKeeper(application)
+    GarbageTimer(application)
     window = MainWindow(preferences := Preferences(application), options)
     if target is not None:
         window.open(target, options)

@@ -248,7 +248,7 @@ class MainWindow(QMainWindow):
             self._refresh()
 
     def _drop_run_view(self) -> bool:
-        """False if annotations are unsaved and the user would rather stay."""
+        """Close the run's widgets. False if annotations are unsaved and the user would rather stay."""
         if self.run_view is not None:
             if not self.run_view.annotator.close():
                 return False

@@ -22,7 +22,7 @@ class Notifier(QObject):
         self._seen: tuple[str, int] | None = None
 
     def forget(self) -> None:
-        """Another run is being opened; what it holds already is no news."""
+        """Forget the last outcome: what a newly opened run holds already is no news."""
         self._seen = None
 
     def observe(self, run_name: str, verdict: Verdict) -> None:

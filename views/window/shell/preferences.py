@@ -38,7 +38,7 @@ class Preferences(QObject):
         return (*self.settings.problems, *filter(None, [self.window_state.problem]))
 
     def change(self, name: str, value: Any) -> None:
-        """It takes effect even if it cannot be saved."""
+        """Change a setting and save it. It takes effect even if it cannot be saved."""
         settings = replace(self.settings, **{name: value})
         try:
             save_setting(name, value)
@@ -47,7 +47,7 @@ class Preferences(QObject):
         self._use(settings)
 
     def save_window_state(self) -> None:
-        """Off the window's thread, since a home folder may be slow."""
+        """Save `window_state` off the window's thread, since a home folder may be slow."""
         self._saver.submit(copy.deepcopy(self.window_state).save)
 
     def finish(self) -> None:

@@ -39,7 +39,7 @@ class StatusBar(QStatusBar):
         self.showMessage(message, _MESSAGE_MS)
 
     def show_progress(self, activity: str, share: float | None = None) -> None:
-        """No activity hides it; no share means that the end is not known."""
+        """Show the progress bar, or hide it for no activity. No share means that the end is not known."""
         self.activity.setText(activity)
         self.progress.setRange(0, 0 if activity and share is None else _STEPS)
         self.progress.setValue(int((share or 0) * _STEPS))

@@ -23,7 +23,7 @@ _NOTE_AFTER_MS, _PLOTS_AFTER_MS = 150, 300
 
 
 def _split(splitter: QSplitter, orientation: Qt.Orientation, *parts: tuple[QWidget, int]) -> None:
-    """Each part comes with its share of any new room."""
+    """Fill a splitter. Each part comes with its share of any new room."""
     splitter.setOrientation(orientation)
     splitter.setChildrenCollapsible(False)
     for place, (widget, stretch) in enumerate(parts):
@@ -77,7 +77,7 @@ class Workspace(QSplitter):
         return cast(QWidget, panel)
 
     def _lay_out(self) -> None:
-        """From the outside in: a widget that moves to a new parent is styled again, with all inside it."""
+        """Place the panels, from the outside in: a widget that gets a new parent is styled again."""
         across, down = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
         left, upper, self.plots, self._reasons = (QSplitter() for _ in range(4))
         self.centre, self.side = QTabWidget(), QTabWidget()
@@ -137,7 +137,7 @@ class Workspace(QSplitter):
         }
 
     def restore_state(self, state: Mapping[str, Any]) -> None:
-        """Whatever is missing or of the wrong type stays as it is."""
+        """Restore a saved layout. Whatever is missing or of the wrong type stays as it is."""
         if isinstance(splitters := state.get("splitters"), dict):
             for name, splitter in self._splitters.items():
                 splitter.restoreState(QByteArray.fromBase64(str(splitters.get(name)).encode()))
@@ -148,7 +148,7 @@ class Workspace(QSplitter):
             self.log.restore_state(log)
 
     def show_snapshot(self, snapshot: Snapshot, overruled: Snapshot) -> None:
-        """`overruled` is the same, but for a cause that the user has marked."""
+        """Hand the snapshot to the panels. `overruled` is the same, with the cause that the user marked."""
         for panel in (self.ranks, self.why):
             panel.show_snapshot(overruled)
         self.files.show_snapshot(snapshot)
@@ -166,7 +166,7 @@ class Workspace(QSplitter):
                     late.panel.select_rank(rank)
 
     def make_room(self, panes: int) -> None:
-        """The side panel steps aside while ranks side by side would be too narrow to read."""
+        """Hide the side panel while ranks side by side would be too narrow to read."""
         if (
             panes
             and not self._panes

@@ -13,7 +13,7 @@ from ....base.verdict import Role
 
 @dataclass(frozen=True, kw_only=True)
 class Colours:
-    """Each is `#rrggbb`. Every colour for text has a contrast of 4.5 or more on `base` and `window`."""
+    """A theme's colours, as `#rrggbb`. Those for text have a contrast of 4.5 or more on its backgrounds."""
 
     dark: bool
     window: str
@@ -170,7 +170,7 @@ def role_word(role: Role) -> str:
 
 @functools.cache
 def role_shape(role: Role) -> QPainterPath:
-    """One unit wide around the origin, so pyqtgraph takes it as a symbol."""
+    """A role's outline, one unit wide around the origin, so that pyqtgraph takes it as a symbol."""
     path = QPainterPath()
     if _SHAPES[role] == "circle":
         path.addEllipse(QPointF(0, 0), 0.42, 0.42)

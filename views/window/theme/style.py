@@ -16,7 +16,7 @@ _CHINESE_FAMILIES = ("Noto Sans CJK SC", "PingFang SC", "Microsoft YaHei UI")
 
 
 def apply(choice: str) -> None:
-    """`light`, `dark` or `system`."""
+    """Apply the theme `light`, `dark` or `system`."""
     application = QApplication.instance()
     assert isinstance(application, QApplication)
     if choice == "system":
