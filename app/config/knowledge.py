@@ -15,8 +15,9 @@ from ..parsers.events.patterns import Pattern, PatternSet, build_signature, buil
 from ..parsers.events.reading import BLOCK_MARKERS, EventReader
 from ..parsers.lines.excerpt import Marker
 from ..parsers.lines.formats import FormatError, FormatSet, build_format
-from ..parsers.lines.matching import make_finder
+from ..parsers.lines.matching import Finder
 from ..parsers.stacks.folding import Folder, FrameClass, build_frame_class
+from ..parsers.stacks.frames import FrameFormats, build_frame_format
 from ..resources import RESOURCES
 from .toml_files import lower_keys, read_toml
 
@@ -58,19 +59,28 @@ def load_knowledge(format_files: tuple[Path, ...] = ()) -> Knowledge:
     entries = {name: [entry for source in sources for entry in source.get(name, [])] for name in _BUILDERS}
     formats = FormatSet(entries["format"])
     patterns = PatternSet(entries["signature"], entries["statement"])
-    reader = EventReader(formats, patterns, Folder(entries["noise"], entries["collective"]))
+    folder = Folder(entries["noise"], entries["collective"])
+    reader = EventReader(formats, patterns, load_frame_formats(), folder)
     return Knowledge(
         formats, tuple(dict.fromkeys((*BLOCK_MARKERS, *patterns.markers()))), reader, tuple(problems)
     )
 
 
 @cache
+def load_frame_formats() -> FrameFormats:
+    return FrameFormats([*map(build_frame_format, _read_shipped("stacks.toml")["frame"])])
+
+
+def _read_shipped(file: str) -> dict[str, Any]:
+    # The examples are for the tests, and would double the time that this takes.
+    text = re.sub(r"(?m)^(?:examples|rejects) = \[.+\]$", "", (RESOURCES / file).read_text("utf-8"))
+    return tomllib.loads(text)
+
+
+@cache
 def _load_shipped() -> Entries:
     entries: Entries = {}
-    for file in _SHIPPED:
-        # The examples are for the tests, and would double the time that this takes.
-        text = re.sub(r"(?m)^(?:examples|rejects) = \[.+\]$", "", (RESOURCES / file).read_text("utf-8"))
-        document = tomllib.loads(text)
+    for document in map(_read_shipped, _SHIPPED):
         entries |= {
             name: [*map(build, document[name])] for name, build in _BUILDERS.items() if name in document
         }
@@ -142,7 +152,7 @@ def _check_pattern(pattern: Pattern, table: Mapping[str, Any]) -> None:
     if not pattern.texts:
         if pattern.compiled.search(""):
             raise FormatError(f"{pattern.id!r} matches every line")
-        make_finder(pattern.compiled.pattern.encode())
+        Finder(pattern.compiled.pattern.encode())
     _ = pattern.compiled
     for key, wanted in (("examples", True), ("rejects", False)):
         samples = table.get(key, [])

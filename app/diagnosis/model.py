@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ..base.verdict import FailureKind, Role, Verdict
+from ..base.verdict import Failure, FailureKind, Role, Trouble, Verdict
 from ..parsers.lines.prefix import Tag
 from ..parsers.stacks.model import Stack
 
@@ -55,6 +55,20 @@ class StackGroup:
 
 
 @dataclass(frozen=True, kw_only=True)
+class AttemptResult:
+    """How one attempt ended, and where its lines are."""
+
+    failure: Failure | None = None
+    trouble: Trouble | None = None
+    bus_id: str | None = None
+    """Of the failure's device, such as `3b:00`."""
+    failed_hosts: tuple[str, ...] = ()
+    """The hosts of all the processes that failed by themselves."""
+    lines: Mapping[str, range] = field(default_factory=dict)
+    """The line numbers of each file that the attempt wrote to."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class Diagnosis:
     verdict: Verdict
     incidents: tuple[Incident, ...] = ()
@@ -67,6 +81,16 @@ class Diagnosis:
     """By file, tag and glog id. The entry with no id covers the rest of its stream."""
     attempt_lines: Mapping[str, range] = field(default_factory=dict)
     """Each file's line numbers in the attempt that was judged. A file not listed is wholly in it."""
+    attempt_starts: Mapping[str, Mapping[int, int]] = field(default_factory=dict)
+    """For each file, the line numbers at which the second and later attempts begin, and their numbers."""
+    attempt_results: tuple[AttemptResult, ...] = ()
+    """One for each entry of `verdict.history`."""
+    job_ids: tuple[str, ...] = ()
+    """What schedulers call the attempt that was judged."""
+    endpoints: tuple[str, ...] = ()
+    """The `host:port` addresses at which its processes met."""
+    hosts: tuple[str, ...] = ()
+    """Every host that it names."""
     clock_shifts: Mapping[str, int] = field(default_factory=dict)
     """Microseconds to add to a file's times, to order them with the others'."""
 

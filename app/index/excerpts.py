@@ -1,11 +1,11 @@
 """Choose and read the lines of a log that the diagnosis needs."""
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ..config.knowledge import load_frame_formats
 from ..parsers.lines.excerpt import Excerpt, Marker
 from ..parsers.lines.formats import FormatSet
 from ..parsers.lines.line import Line, parse_line
@@ -23,9 +23,6 @@ _HIT_BUDGET, _FEWEST_HITS, _FIRST_OF_FLOOD = 8192, 32, 2
 """The budgets are shared among all the streams of a run."""
 _LINES_BEFORE_BLOCK, _LONGEST_LEAD, _FLOOD_BLOCK_LIMIT = 6, 64, 200
 _TIMED_LINES_AFTER, _UNTIMED_LINES_AFTER = 3, 80
-_FRAME = re.compile(
-    r" *(?:@ +(?:0x|\(nil)|File \"|frame #\d|#\d+ |\d+ +[A-Za-z_(]|\d+ +0x|\[[\w.-]+:\d+\] )|    \S+ \(\S+\)$"
-)
 
 
 class Excerpter:
@@ -34,6 +31,7 @@ class Excerpter:
     def __init__(self, builder: LogBuilder, formats: FormatSet, markers: Sequence[Marker]) -> None:
         self.builder = builder
         self._formats = formats
+        self._frames = load_frame_formats()
         self._opens_block = np.array([marker.opens_block for marker in markers])
         self._streams, self._hits = StreamMap(), HitFinder(markers)
         self._parsed: dict[int, Line] = {}
@@ -114,7 +112,7 @@ class Excerpter:
             for place, line in enumerate(
                 self._read(log, stream, range(first, min(stop, first + step))), first
             ):
-                if line is not None and _FRAME.match(line.message):
+                if line is not None and self._frames.is_frame(line.message):
                     timed = untimed = 0
                 elif line is not None and line.prefix.format:
                     timed += 1

@@ -4,7 +4,7 @@ import re
 
 from ..lines.line import Line
 from ..stacks.folding import Folder
-from ..stacks.frames import glog_frame
+from ..stacks.frames import FrameFormats
 from ..stacks.model import Frame
 from .cursor import Cursor
 from .enforce import (
@@ -72,7 +72,8 @@ def read_terminate(cursor: Cursor) -> Event:
 class GlogDumps:
     """Threads write their dumps line by line into one stream; glog's id pulls them apart."""
 
-    def __init__(self, folder: Folder) -> None:
+    def __init__(self, frames: FrameFormats, folder: Folder) -> None:
+        self._frames = frames
         self._folder = folder
         self._open: dict[int | None, tuple[Event, list[Frame]]] = {}
         self._all: list[tuple[Event, list[Frame]]] = []
@@ -87,7 +88,7 @@ class GlogDumps:
         text, tid = line.message, line.prefix.tid
         if not _DUMP_LINE.match(text):
             return False
-        frame = glog_frame(line)
+        frame = self._frames.read(line, "glog")
         named = None if frame else SIGNAL_INFO.search(text) or _ABSL_SIGNAL.search(text)
         epoch = None if frame else EPOCH.search(text)
         event, frames = self._open.get(tid, (None, []))

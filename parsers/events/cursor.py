@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from ..lines.line import Line
 from ..stacks.folding import Folder
+from ..stacks.frames import FrameFormats
 
 _FILLER = re.compile(r'[\s\-=*|+"`]*(?:\d+ -{4,})?$')
 
@@ -19,8 +20,9 @@ def indent_of(line: Line) -> int:
 
 
 class Cursor:
-    def __init__(self, lines: Sequence[Line], folder: Folder) -> None:
+    def __init__(self, lines: Sequence[Line], frames: FrameFormats, folder: Folder) -> None:
         self.lines = lines
+        self.frames = frames
         self.folder = folder
         self.at = 0
 

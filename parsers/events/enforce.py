@@ -3,7 +3,7 @@
 import re
 
 from ..lines.line import Line
-from ..stacks.frames import extend, paddle_frame, python_frame
+from ..stacks.frames import extend
 from ..stacks.model import Frame
 from .cursor import Cursor, indent_of, is_filler
 from .model import Event
@@ -94,10 +94,10 @@ def read_enforce(cursor: Cursor) -> Event:
                 _read_early_message(cursor, event)
                 line = cursor.peek()
                 continue
-        elif frame := python_frame(line):
+        elif frame := cursor.frames.read(line, "python"):
             python.append(frame)
             strays = 0
-        elif not section.startswith(("Python", "Compile")) and (frame := paddle_frame(line)):
+        elif not section.startswith(("Python", "Compile")) and (frame := cursor.frames.read(line, "paddle")):
             native.append(frame)
             strays = 0
         elif not is_filler(line) and "No stack trace" not in line.message:
@@ -124,7 +124,12 @@ def _read_early_message(cursor: Cursor, event: Event) -> None:
     event.lines += cursor.take()
     for ahead in range(_LONGEST_MESSAGE):
         line = cursor.peek(ahead)
-        if line is None or line.prefix.format or paddle_frame(line) or _NEW_BLOCK.search(line.message[:200]):
+        if (
+            line is None
+            or line.prefix.format
+            or cursor.frames.read(line, "paddle")
+            or _NEW_BLOCK.search(line.message[:200])
+        ):
             return
         if HEADING.match(line.message) or _LOCATION.search(line.message[-1000:]):
             message = cursor.take(ahead + (not HEADING.match(line.message)))

@@ -10,7 +10,7 @@ from ..lines.formats import FormatSet, Level
 from ..lines.line import Line
 from ..lines.prefix import Prefix, Tag
 from ..stacks.folding import Folder
-from ..stacks.frames import python_frame
+from ..stacks.frames import FrameFormats
 from .aborts import TERMINATE, GlogDumps, read_terminate
 from .cursor import Cursor
 from .enforce import HEADING, join_messages, read_enforce, read_signal_details, take_message
@@ -47,6 +47,7 @@ class Stream:
 class EventReader:
     formats: FormatSet
     patterns: PatternSet
+    frames: FrameFormats
     folder: Folder
 
     def read(self, excerpt: Excerpt, one_process: bool = False) -> list[Stream]:
@@ -68,7 +69,7 @@ class EventReader:
         candidates = self.patterns.candidates([line.message for line in stream.lines])
         stream.facts += _read_facts(stream.lines, candidates)
         stated = {id(fact.line) for fact in stream.facts if fact.statement.launcher}
-        cursor, dumps = Cursor(stream.lines, self.folder), GlogDumps(self.folder)
+        cursor, dumps = Cursor(stream.lines, self.frames, self.folder), GlogDumps(self.frames, self.folder)
         events = []
         while (start := cursor.at) < len(stream.lines):
             line = stream.lines[start]
@@ -155,7 +156,9 @@ def _read_block(cursor: Cursor) -> Event | None:
         return None
     if HEADING.match(text):
         return read_enforce(cursor)
-    if HEADER.match(text) or (python_frame(line) and not re.search(r"line \d+ in ", text[:1100])):
+    if HEADER.match(text) or (
+        cursor.frames.read(line, "python") and not re.search(r"line \d+ in ", text[:1100])
+    ):
         return read_traceback(cursor)
     if TERMINATE.match(text):
         return read_terminate(cursor)

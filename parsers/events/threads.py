@@ -3,7 +3,7 @@
 import re
 
 from ..lines.line import Line
-from ..stacks.frames import extend, gdb_frame, library_frame, py_spy_frame, python_frame
+from ..stacks.frames import extend
 from ..stacks.model import Frame, Language
 from .cursor import Cursor, indent_of, is_filler
 from .enforce import HEADING
@@ -47,7 +47,7 @@ def read_threads(cursor: Cursor, event: Event, patience: int = _MOST_STRAYS) -> 
             break
         if pid := process or _PID.match(text):
             event.pid = event.pid or int(pid[1] or pid[2])
-        frame, language = _read_frame(line, header)
+        frame, language = _read_frame(cursor, line, header)
         if frame is not None:
             if not frames or (text.lstrip().startswith(("#0 ", "frame #0:"))):
                 frames = []
@@ -70,12 +70,16 @@ def read_threads(cursor: Cursor, event: Event, patience: int = _MOST_STRAYS) -> 
     event.stacks += [cursor.folder.fold(frames, language) for _, language, frames in threads]
 
 
-def _read_frame(line: Line, header: Line | None) -> tuple[Frame | None, Language]:
+def _read_frame(cursor: Cursor, line: Line, header: Line | None) -> tuple[Frame | None, Language]:
     if header is not None and _PY_SPY_THREAD.match(header.message):
-        return py_spy_frame(line), "python"
-    if header is not None and "most recent call first" in header.message and (frame := python_frame(line)):
+        return cursor.frames.read(line, "py-spy"), "python"
+    if (
+        header is not None
+        and "most recent call first" in header.message
+        and (frame := cursor.frames.read(line, "python"))
+    ):
         return frame, "python"
-    return gdb_frame(line) or library_frame(line), "native"
+    return cursor.frames.read(line, "gdb", "library"), "native"
 
 
 def read_dump(cursor: Cursor) -> Event:

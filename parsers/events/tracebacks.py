@@ -4,7 +4,7 @@ import re
 
 from ..lines.formats import Level
 from ..lines.line import Line
-from ..stacks.frames import extend, python_frame
+from ..stacks.frames import extend
 from ..stacks.model import Frame
 from .cursor import Cursor, indent_of, is_filler
 from .enforce import HEADING, join_messages, read_enforce, take_message
@@ -117,8 +117,8 @@ def _read_link(cursor: Cursor, event: Event) -> list[Frame]:
     (start,) = cursor.take()
     event.lines.append(start)
     header = HEADER.match(start.message)
-    frames = [] if header else [*filter(None, [python_frame(start)])]
-    if header and is_styled(cursor, behind := start.message[header.end() :]):
+    frames = [] if header else [*filter(None, [cursor.frames.read(start, "python")])]
+    if header and is_styled(cursor, behind := start._replace(message=start.message[header.end() :])):
         event.summary = header["name"] or ""
         line = read_styled_frames(cursor, event, frames, behind, _ANY_EXCEPTION)
     else:
@@ -141,7 +141,7 @@ def _read_frames(cursor: Cursor, event: Event, frames: list[Frame]) -> Line | No
     frame_indent, strays, passed = indent_of(event.lines[-1]), 0, 0
     while (line := cursor.peek()) is not None and strays < 6:
         text = line.message
-        if frame := python_frame(line):
+        if frame := cursor.frames.read(line, "python"):
             frames.append(frame)
             frame_indent, strays, passed = indent_of(line), 0, 0
         elif HEADER.match(text) or HEADING.match(text) or _SURVIVED.match(text):
@@ -174,7 +174,9 @@ def _ends_frames(cursor: Cursor, line: Line) -> bool:
     if following is not None and EXCEPTION.match(following.message):
         return False
     resumes = (
-        following is not None and (frame := python_frame(following)) and frame.symbol not in _ENTRY_POINTS
+        following is not None
+        and (frame := cursor.frames.read(following, "python"))
+        and frame.symbol not in _ENTRY_POINTS
     )
     return not resumes and (bool(_ANY_EXCEPTION.match(line.message)) or "%|" not in line.message)
 
@@ -211,7 +213,7 @@ def _read_user_code(cursor: Cursor, event: Event) -> str | None:
     frames: list[Frame] = []
     message = None
     while (line := cursor.peek()) is not None and not line.prefix.format and not HEADING.match(line.message):
-        if frame := python_frame(line):
+        if frame := cursor.frames.read(line, "python"):
             frames.append(frame)
         elif EXCEPTION.match(line.message):
             event.anchor, message = line, line.message.strip()

@@ -30,3 +30,7 @@ class Excerpt:
     """Of each stream, in the whole log."""
     host: str | None = None
     pasted: bool = False
+    sample: tuple[Line, ...] = ()
+    """Runs of lines spread over the log, for its progress. The verdict does not read them."""
+    modified: float | None = None
+    """When the log last grew, by the file's own time."""

@@ -8,6 +8,7 @@ from paddlelogview.base.folders import config_folder
 from paddlelogview.config.knowledge import load_knowledge
 from paddlelogview.parsers.events.patterns import build_signature, build_statement
 from paddlelogview.parsers.stacks.folding import build_frame_class
+from paddlelogview.parsers.stacks.frames import build_frame_format
 from paddlelogview.parsers.stacks.model import Frame
 from paddlelogview.resources import RESOURCES
 from support import write_logs
@@ -39,7 +40,7 @@ LOG = {"out.log": "<w0> peer 1 is gone\n<w1> ACME-17 volume detached\n"}
 
 def tables(file, name):
     found = tomllib.loads((RESOURCES / file).read_text("utf-8"))[name]
-    return [pytest.param(table, id=table.get("id") or table["name"]) for table in found]
+    return [pytest.param(table, id=table.get("id") or table.get("name") or table["style"]) for table in found]
 
 
 @pytest.mark.parametrize("table", tables("causes.toml", "signature"))
@@ -55,6 +56,16 @@ def test_statements(table):
     for example in table["examples"]:
         assert example.items() <= {**statement.search(example["line"]), "line": example["line"]}.items()
     assert [text for text in table.get("rejects", []) if statement.search(text) is not None] == []
+
+
+@pytest.mark.parametrize("table", tables("stacks.toml", "frame"))
+def test_frame_formats(table):
+    style = build_frame_format(table)
+    for example in table["examples"]:
+        frame = style.read(example["line"], 1)
+        assert (frame.symbol, frame.location) == (example["symbol"], example["location"])
+        assert READER.frames.is_frame(example["line"])
+    assert [text for text in table["rejects"] if style.read(text, 1)] == []
 
 
 @pytest.mark.parametrize("table", tables("noise.toml", "noise") + tables("noise.toml", "collective"))

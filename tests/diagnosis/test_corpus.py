@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from paddlelogview.runs.run import Run
-from support import RECORDED, SHARED, corpus_cases, load, needs_shared, write_logs
+from support import RECORDED, SHARED, load, needs_shared, write_logs
 from verdict_logs import answer, judge
 
 OURS = sorted(path.parent for path in RECORDED.glob("*/truth.json"))
@@ -33,22 +33,27 @@ def judge_files(files):
 
 def assert_true_to(case, verdict):
     truth = json.loads((case / "truth.json").read_text("utf-8"))
-    assert verdict.outcome in (truth["outcome"], *truth.get("other_outcomes", []))
+    assert verdict.outcome in (truth["outcome"], *truth.get("other_outcomes", [])), case.name
     if "ok" not in (verdict.outcome, truth["outcome"]):
         failure = verdict.first_failure
-        assert failure.rank in truth["acceptable_ranks"]
+        assert failure.rank in truth["acceptable_ranks"], case.name
         assert (
             truth.get("summary_contains") or ""
         ).lower() in f"{verdict.headline}\n{failure.summary}".lower()
 
 
-@pytest.mark.parametrize(
-    "case",
-    sorted({case.name: case for case in (*OURS, *corpus_cases())}.values()),
-    ids=lambda case: case.name,
-)
+@pytest.mark.parametrize("case", OURS, ids=lambda case: case.name)
 def test_the_verdict_is_the_truth(case):
     assert_true_to(case, load(case / "logs", verdict_only=True).verdict)
+
+
+@needs_shared
+@pytest.mark.parametrize("corpus", ["founding", "recorded", "public"])
+def test_the_verdicts_on_a_shared_corpus(corpus):
+    cases = [path.parent for path in sorted((SHARED / "corpus" / corpus).rglob("truth.json"))]
+    assert cases
+    for case in cases:
+        assert_true_to(case, load(case / "logs", verdict_only=True).verdict)
 
 
 @needs_shared

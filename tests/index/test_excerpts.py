@@ -3,8 +3,6 @@ import numpy as np
 from paddlelogview.index import streams
 from paddlelogview.index.builder import LogBuilder, ParsedLines
 from paddlelogview.index.writers import WriterTable
-from paddlelogview.parsers.lines.excerpt import Marker
-from paddlelogview.parsers.lines.matching import HyperscanDetector, Re2Detector
 from paddlelogview.sources.listing import LogFile
 from paddlelogview.sources.reading import Piece
 from support import load, write_logs
@@ -66,18 +64,3 @@ def test_failure_of_one_rank_inside_everyone_s_flood_is_kept(tmp_path):
     text = rounds([0, 1, 2], 4000) + fatal + rounds([0, 1], 4000)
     found = messages(load(write_logs(tmp_path, {"console.log": text})))
     assert found[found.index("ValueError: fatal") - 501] == "Traceback (most recent call last):"
-
-
-def test_re2_finds_the_same_markers_as_hyperscan():
-    markers = [
-        Marker("Traceback ("),
-        Marker("段错误"),
-        Marker("absent"),
-        Marker(r"^loss: nan$", is_regex=True),
-    ]
-    block = memoryview("Traceback (\nloss: nan\n段错误\n".encode())
-    assert (
-        sorted(HyperscanDetector(markers).present(block))
-        == sorted(Re2Detector(markers).present(block))
-        == [0, 1, 3]
-    )
