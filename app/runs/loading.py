@@ -24,8 +24,9 @@ def open_snapshot(
     verdict_only: bool = False,
     on_preview: Callable[[Snapshot], None] | None = None,
 ) -> Iterator[Snapshot]:
-    """Its lines can be read until the block ends. From a cluster it has excerpts, but no `logs`.
+    """Read and judge a run. Its lines can be read until the block ends.
 
+    From a cluster the snapshot has excerpts, but no `logs`.
     `on_preview` gets the verdict from the ends of other hosts' logs, if they are large enough to wait for.
     """
     if options.cluster is not None:

@@ -27,14 +27,17 @@ _PROGRESS_SECONDS = 0.25
 _LISTING_SECONDS = 1.0
 
 
-def _sample(files: tuple[LogFile, ...]) -> tuple[LogFile, ...]:
+def _files_to_preview(files: tuple[LogFile, ...]) -> tuple[LogFile, ...]:
     if sum(not file.side_file for file in files) <= 2 * _PREVIEW_FILES:
         return files
     return tuple(file for file in files if not file.side_file)[:_PREVIEW_FILES]
 
 
 class Run:
-    """Use it from one thread; `judge_attempt` and the snapshots are safe from any."""
+    """One job's logs, open for reading and following.
+
+    Use it from one thread; `judge_attempt` and the snapshots are safe from any.
+    """
 
     def __init__(
         self,
@@ -133,7 +136,9 @@ class Run:
         while not stop.is_set() and (listing.fetching or indexer.bytes_waiting):
             is_first = shown is None
             if preview and (shown or listing.fetching or indexer.bytes_waiting > _PREVIEW_ABOVE_BYTES):
-                ends = listing.previews or (() if listing.fetching else previewed or _sample(listing.files))
+                ends = listing.previews or (
+                    () if listing.fetching else previewed or _files_to_preview(listing.files)
+                )
                 if shown is None or ends != previewed:
                     shown, previewed = self._preview(ends, listing), ends
                 indexed = indexer.bytes_read / max(1, indexer.bytes_read + indexer.bytes_waiting)

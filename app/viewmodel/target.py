@@ -35,7 +35,7 @@ def short_name(paths: Sequence[str]) -> str:
     return Phrase("{name} and {count} more", name=name, count=len(paths) - 1) if len(paths) > 1 else name
 
 
-def _lasting(path: str) -> str:
+def _absolute(path: str) -> str:
     if path == "-" or is_address(path):
         return path
     return os.path.abspath(os.path.expanduser(path))  # noqa: PTH100, PTH111 (`..` goes, links stay)
@@ -49,7 +49,7 @@ def _is_fifo(path: str) -> bool:
 
 
 def from_paths(paths: Sequence[str]) -> Target:
-    lasting = tuple(map(_lasting, paths))
+    lasting = tuple(map(_absolute, paths))
     if any(path in ("-", "/dev/stdin") or _is_fifo(path) for path in lasting):
         name = Phrase("Standard input") if lasting == ("-",) else short_name(lasting)
         return Target(name, lambda: nullcontext(lasting), repeatable=False)
@@ -57,7 +57,7 @@ def from_paths(paths: Sequence[str]) -> Target:
 
 
 def from_recent(paths: tuple[str, ...]) -> Target:
-    """For a target's own `paths`. It asks the disk nothing, since an old run's mount may hang."""
+    """Open a target's `paths` again. It asks the disk nothing, since an old mount may hang."""
     return Target(short_name(paths), lambda: nullcontext(paths), paths)
 
 
