@@ -8,12 +8,11 @@ import click
 
 from ..base.errors import InputError
 from ..base.plain_text import printable
-from ..base.textfiles import read_text
 from ..config.knowledge import Knowledge, load_knowledge
 from ..notes.examples import check_examples
 from ..notes.library import SHIPPED_FOLDER, NoteLibrary, note_files, team_folders
 from ..notes.model import describe_rule
-from ..notes.reading import note_id, parse_note
+from ..notes.reading import note_id, read_note
 from .opening import warn
 
 _PATH = click.Path(path_type=Path)
@@ -26,7 +25,7 @@ _language_flag = click.option(
 
 
 def _echo(text: str) -> None:
-    """A note may come from anywhere, so its control characters do not reach the terminal."""
+    """Print text without its control characters, as a note may come from anywhere."""
     click.echo(printable(text))
 
 
@@ -76,8 +75,7 @@ def show(name: str, folders: tuple[Path, ...], language: str) -> None:
 
 def _faults(path: Path, knowledge: Knowledge) -> Iterator[InputError]:
     try:
-        text = read_text(path)
-        note = parse_note(text, path)
+        note, text = read_note(path)
     except InputError as error:
         yield error
     else:

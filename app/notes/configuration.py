@@ -4,7 +4,7 @@ import itertools
 import re
 from collections.abc import Iterator, Sequence
 
-Setting = tuple[int, str, str]
+PrintedSetting = tuple[int, str, str]
 """The place of its message, its name and its value."""
 
 _FEWEST_IN_BLOCK = 4
@@ -28,8 +28,8 @@ def _entry(message: str) -> re.Match[str] | None:
     return found
 
 
-def _block(entries: list[tuple[int, re.Match[str]]]) -> Iterator[Setting]:
-    """Indented entries take their parents' names, as in `Optimizer.lr.name`."""
+def _block(entries: list[tuple[int, re.Match[str]]]) -> Iterator[PrintedSetting]:
+    """Read one block of entries. Indented ones take their parents' names, as in `Optimizer.lr.name`."""
     if len({entry["name"] for _, entry in entries}) < _FEWEST_IN_BLOCK:
         return
     parents: list[tuple[int, str]] = []
@@ -42,7 +42,7 @@ def _block(entries: list[tuple[int, re.Match[str]]]) -> Iterator[Setting]:
             parents.append((indent, entry["name"]))
 
 
-def _inline(place: int, message: str) -> Iterator[Setting]:
+def _inline(place: int, message: str) -> Iterator[PrintedSetting]:
     if "Namespace(" in message and (found := _NAMESPACE.search(message)):
         parts = _KEYWORD.split(found[1])
         yield from ((place, name, value) for name, value in zip(parts[1::2], parts[2::2], strict=True))
@@ -50,8 +50,8 @@ def _inline(place: int, message: str) -> Iterator[Setting]:
         yield from ((place, flag, value or "True") for flag, value in _FLAG.findall(found[1]))
 
 
-def read_settings(messages: Sequence[str]) -> Iterator[Setting]:
-    """`messages` are one stream's, in order."""
+def read_settings(messages: Sequence[str]) -> Iterator[PrintedSetting]:
+    """Find the settings in one stream's messages."""
     entries = [(place, _entry(text)) for place, text in enumerate(messages) if not _LIST_ITEM.match(text)]
     for is_entry, group in itertools.groupby(entries, lambda pair: pair[1] is not None):
         if is_entry:

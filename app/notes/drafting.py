@@ -14,8 +14,9 @@ from ..base.verdict import NoteRole
 from ..diagnosis.model import Diagnosis, Incident
 from ..parsers.lines.excerpt import Excerpt
 from ..parsers.stacks.model import Frame
-from .reading import VERSION, parse_note
-from .signature import message_pieces, printed_summary, short_name, telling_frames
+from .front_matter import VERSION
+from .reading import parse_note
+from .signature import distinctive_frames, message_pieces, printed_summary, short_name
 
 _MOST_SELECTED_FRAMES = 8
 _SHORT_EXAMPLE_LINES, _MOST_EXAMPLE_LINES, _LONGEST_EXAMPLE_LINE = 12, 60, 4000
@@ -57,9 +58,9 @@ def _selected_frames(incident: Incident, selected: Selected) -> list[Frame]:
         if chosen:
             # Selecting a whole stack takes its folds along.
             shown = set(stack.shown)
-            telling = [frame for frame in chosen if frame in shown]
+            unfolded = [frame for frame in chosen if frame in shown]
             # One folded frame is in nearly every stack, so a note on it would explain every failure.
-            return (telling or (chosen if len(chosen) > 1 else []))[:_MOST_SELECTED_FRAMES]
+            return (unfolded or (chosen if len(chosen) > 1 else []))[:_MOST_SELECTED_FRAMES]
     return []
 
 
@@ -75,7 +76,7 @@ def _example(incident: Incident, frames: Sequence[Frame], excerpts: Sequence[Exc
 
 
 def _starting_point(diagnosis: Diagnosis, selected: Selected) -> tuple[Incident | None, Sequence[Frame], str]:
-    """The selected frames, or else a selected line, or else the failure's message, or else its frames."""
+    """Choose what to match: the selected frames or line, or else the failure's message or frames."""
     line = next((text for text in selected.values() if message_pieces(text)), "")
     touched = (each for each in diagnosis.incidents if any((each.file, n) in selected for n in each.lines))
     incident = next(touched, None)
@@ -91,7 +92,7 @@ def _starting_point(diagnosis: Diagnosis, selected: Selected) -> tuple[Incident 
     frame_lines = {number for stack in incident.stacks for frame in stack.frames for number in frame.lines}
     on_a_frame = any(number in frame_lines for _, number in selected)
     said = line if line and len(selected) == 1 and not on_a_frame else printed_summary(incident)
-    frames = () if message_pieces(said) else telling_frames(incident)
+    frames = () if message_pieces(said) else distinctive_frames(incident)
     return incident, frames, "" if frames else said
 
 
@@ -138,7 +139,7 @@ def draft_note(
 
 
 def note_path(folder: Path, name: str) -> Path:
-    """Raises InputError."""
+    """Give the file for a note of this name. Raises InputError."""
     stem = name.strip().lower().removesuffix(".md")
     if not re.fullmatch(r"\w[\w.-]{0,99}", stem) or stem.startswith("readme"):
         raise InputError(Phrase("Name the note with letters, digits and dashes, such as nfs-stale-handle"))
@@ -146,7 +147,7 @@ def note_path(folder: Path, name: str) -> Path:
 
 
 def save_note(folder: Path, name: str, text: str) -> Path:
-    """Never a broken note, and never over a file. Raises InputError."""
+    """Write a note to a new file. Raises InputError if the note is broken or the file exists."""
     path = note_path(folder, name)
     parse_note(text, path)
     if os.path.lexists(path):

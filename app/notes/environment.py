@@ -34,7 +34,7 @@ class EnvironmentFact:
     line: int
 
 
-class _Rule(NamedTuple):
+class _FactRule(NamedTuple):
     section: Section
     name: str
     hint: str
@@ -42,9 +42,9 @@ class _Rule(NamedTuple):
 
 
 @cache
-def _knowledge() -> tuple[list[_Rule], re.Pattern[str], re.Pattern[str]]:
+def _knowledge() -> tuple[list[_FactRule], re.Pattern[str], re.Pattern[str]]:
     tables = tomllib.loads((RESOURCES / "environment.toml").read_text("utf-8"))
-    rules = [_Rule(t["section"], t["name"], t["hint"], re.compile(t["pattern"])) for t in tables["fact"]]
+    rules = [_FactRule(t["section"], t["name"], t["hint"], re.compile(t["pattern"])) for t in tables["fact"]]
     assignment = r"""(?:^|Setting |NCCL INFO |[{,"'] ?|name=')([A-Z][A-Za-z0-9_]+)"""
     assignment += r"""(?:=|["']: ["']|', current_value='?| set by environment to )([^\s"']*[^\s"',.])"""
     return rules, re.compile(tables["variables"]), re.compile(assignment)
@@ -91,7 +91,7 @@ def _sightings(
 
 
 def find_environment(excerpts: Sequence[Excerpt], diagnosis: Diagnosis) -> tuple[EnvironmentFact, ...]:
-    """Of the judged attempt: versions, devices, variables, then settings, each in the order printed."""
+    """Find the judged attempt's versions, devices, variables and settings, each in the order printed."""
     seen: dict[tuple[Section, str], dict[str, tuple[set[int], str, int]]] = defaultdict(dict)
     for section, name, value, file, line in _sightings(excerpts, diagnosis):
         values, value = seen[section, name], clip(value, _LONGEST_VALUE)

@@ -24,7 +24,7 @@ def _is_matched(note: Note, example: str, knowledge: Knowledge) -> bool:
 
 
 def check_examples(note: Note, text: str, knowledge: Knowledge) -> Iterator[NoteError]:
-    """`text` is the note's file, to say where each fault is."""
+    """Give a fault for each example that does not hold. `text` is the note's file."""
     for key, examples, wanted in (("matches", note.matches, True), ("rejects", note.rejects, False)):
         for number, example in enumerate(examples, 1):
             if _is_matched(note, example, knowledge) != wanted:

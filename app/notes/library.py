@@ -8,7 +8,6 @@ from pathlib import Path
 from ..base.errors import InputError
 from ..base.folders import config_folder
 from ..base.phrases import Phrase
-from ..base.textfiles import read_text
 from ..config.settings import load_settings
 from ..diagnosis.model import Diagnosis
 from ..parsers.lines.excerpt import Excerpt, Marker
@@ -18,7 +17,7 @@ from .matching import Matcher
 from .model import Note, NoteMatch
 from .patterns import marker_text
 from .ranking import match_notes
-from .reading import parse_note
+from .reading import parse_note, read_note
 from .sites import MatchSites
 
 __all__ = ["NoteLibrary", "NoteMatch"]
@@ -34,7 +33,7 @@ def own_folder() -> Path:
 
 
 def team_folders(flagged: Sequence[Path] = ()) -> tuple[Path, ...]:
-    """From the flag, the environment, the settings and the config folder. The first note of an id wins."""
+    """List the folders from the flag, the environment, the settings and the config folder, in that order."""
     listed = os.environ.get(FOLDERS_VARIABLE, "").split(os.pathsep)
     named = [str(each).strip() for each in (*flagged, *listed, *load_settings().note_folders)]
     # Unlike pathlib's, these two never raise.
@@ -78,11 +77,6 @@ def shipped_notes() -> tuple[Note, ...]:
     return tuple(parse_note(path.read_text("utf-8"), path, shipped=True) for path in paths)
 
 
-def read_note(path: Path) -> Note:
-    """Raises InputError."""
-    return parse_note(read_text(path), path)
-
-
 def _stamp(path: Path) -> tuple[int, ...]:
     try:
         status = path.stat()
@@ -113,7 +107,7 @@ class NoteLibrary:
         self.reload_if_changed()
 
     def reload_if_changed(self) -> bool:
-        """Lists the team's folders, so not on the window's thread."""
+        """Read the notes whose files have changed. It lists folders, so not on the window's thread."""
         files: list[tuple[Path, tuple[int, ...]]] = []
         problems: list[str] = []
         for folder in team_folders(self.folders):
@@ -138,11 +132,11 @@ class NoteLibrary:
     @staticmethod
     def _try_reading(path: Path) -> Note | str:
         try:
-            return read_note(path)
+            return read_note(path)[0]
         except InputError as error:
             problem: str = error.args[0]
             return problem
 
     def match(self, diagnosis: Diagnosis, excerpts: Sequence[Excerpt]) -> tuple[NoteMatch, ...]:
-        """The most telling first."""
+        """Find the notes that match a run, the most telling first."""
         return match_notes(self.notes.values(), Matcher(MatchSites(diagnosis, excerpts)))

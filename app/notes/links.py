@@ -7,7 +7,7 @@ from urllib.parse import quote, urlencode
 
 from ..diagnosis.model import Diagnosis
 from ..parsers.lines.excerpt import Excerpt
-from .signature import message_pieces, printed_summary, short_name, telling_frames
+from .signature import distinctive_frames, message_pieces, printed_summary, short_name
 from .sites import in_attempt
 from .versions import find_versions
 
@@ -30,11 +30,11 @@ class SourceLink(NamedTuple):
 
 
 def issue_search(diagnosis: Diagnosis) -> IssueSearch | None:
-    """For the first failure's native frames, or else its message. Python frames name the user's own code."""
+    """Make a search for the first failure's native frames and message. Python frames may be private."""
     if (incident := diagnosis.first_incident) is None:
         return None
     native = [frame for stack in incident.stacks if stack.language == "native" for frame in stack.frames]
-    terms = [short_name(frame) for frame in telling_frames(incident) if frame in native][:2]
+    terms = [short_name(frame) for frame in distinctive_frames(incident) if frame in native][:2]
     terms = [*terms, *message_pieces(printed_summary(incident))] or [incident.signal or ""]
     query = ""
     for term in filter(None, terms):
@@ -49,7 +49,7 @@ def issue_search(diagnosis: Diagnosis) -> IssueSearch | None:
 
 
 def _paddle_revision(diagnosis: Diagnosis, excerpts: Sequence[Excerpt]) -> tuple[str, str | None]:
-    """Git's name for the Paddle that ran, and ours."""
+    """Give Git's name for the Paddle that ran, and the one to show."""
     versions = find_versions(in_attempt(excerpt, diagnosis) for excerpt in excerpts)
     if len(commits := versions.get("Paddle commit", [])) == 1:
         return commits[0].text, commits[0].text[:7]

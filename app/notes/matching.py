@@ -9,11 +9,11 @@ from typing import NamedTuple
 from ..base.phrases import Phrase
 from ..base.verdict import NoteRole
 from ..parsers.stacks.model import Frame
-from .model import Reason, Rule
+from .model import Product, Reason, Rule
 from .patterns import TextIndex, find_frames, frame_fits, frame_names
-from .process_output import Printed, ProcessOutput
+from .process_output import PrintedLine, ProcessOutput
 from .sites import Bearing, MatchSite, MatchSites
-from .versions import PRODUCTS, Version, find_versions, in_range
+from .versions import PRODUCTS, StatedVersion, find_versions, in_range
 
 _SIGNAL_INFO = re.compile(r"received by PID (\d+) \(TID \w+\) from PID (\d+)")
 _SIGNAL_WORDS = {
@@ -24,36 +24,36 @@ _SIGNAL_WORDS = {
 }
 
 
-class Hit(NamedTuple):
+class RuleHit(NamedTuple):
     site: MatchSite
     said: tuple[tuple[str, str, int], ...] = ()
     """Each text pattern that was found, with its file and line."""
     frames: tuple[Frame, ...] = ()
-    context: Printed | None = None
+    context: PrintedLine | None = None
 
 
 class Matcher:
-    """Equal lines and equal stacks are matched once, however many ranks printed them."""
+    """Finds where rules hold. Equal lines and stacks are matched once, however many ranks printed them."""
 
     def __init__(self, sites: MatchSites) -> None:
         self.sites = sites
         verdict = sites.verdict
         self._kind = verdict.first_failure.kind if verdict.first_failure else None
         self._outcomes = {verdict.outcome, *(["hung"] if self._kind == "hang" else [])}
-        self._scenes_by_text: dict[str, list[int]] = defaultdict(list)
+        self._sites_by_text: dict[str, list[int]] = defaultdict(list)
         self._stacks: dict[tuple[tuple[str, str], ...], list[tuple[MatchSite, Sequence[Frame]]]] = {}
         for place, site in enumerate(sites.all):
             for _, text in site.texts:
-                self._scenes_by_text[text].append(place)
+                self._sites_by_text[text].append(place)
             for stack in site.stacks:
                 frames = stack.frames
                 key = tuple([(frame.symbol, frame.location) for frame in frames])
                 self._stacks.setdefault(key, []).append((site, frames))
-        self._texts = TextIndex(self._scenes_by_text)
+        self._texts = TextIndex(self._sites_by_text)
         self._frame_words = {key: " ".join(" ".join(frame) for frame in set(key)) for key in self._stacks}
         self._output = ProcessOutput(sites)
 
-    def find(self, rule: Rule, role: NoteRole) -> list[Hit]:
+    def find(self, rule: Rule, role: NoteRole) -> list[RuleHit]:
         if not self._suits_verdict(rule, role):
             return []
         last = {"cause": Bearing.UNATTRIBUTED, "victim": Bearing.CONSEQUENCE, "harmless": Bearing.OUTLIVED}
@@ -63,9 +63,9 @@ class Matcher:
         hits = [hit for candidate in candidates if (hit := self._complete(rule, candidate))]
         if not hits or (rule.at_start and self.sites.has_trained):
             return []
-        return hits if all(self._allows(*wanted) for wanted in rule.versions) else []
+        return hits if all(self._allows(*wanted) for wanted in rule.versions.items()) else []
 
-    def explain(self, rule: Rule, hit: Hit) -> Iterator[Reason]:
+    def explain(self, rule: Rule, hit: RuleHit) -> Iterator[Reason]:
         site = hit.site
         for pattern, file, line in hit.said:
             yield Reason(Phrase("Message: {text}", text=pattern.strip("^$")), file or None, line or None)
@@ -88,7 +88,7 @@ class Matcher:
             yield Reason(Phrase("No training step was logged"))
         if rule.sent_by_rank:
             yield Reason(Phrase("The signal came from a rank, not from the launcher"))
-        for product, wanted in rule.versions:
+        for product, wanted in rule.versions.items():
             for version in self._stated(product):
                 if in_range(version.text, wanted):
                     said = Phrase(
@@ -108,7 +108,7 @@ class Matcher:
         # What breaks while a job is being stopped did not stop it.
         return role != "cause" or "interrupted" not in self._outcomes
 
-    def _candidates(self, rule: Rule, limit: Bearing) -> Iterator[Hit]:
+    def _candidates(self, rule: Rule, limit: Bearing) -> Iterator[RuleHit]:
         sites = self.sites.all
         if rule.frames:
             needles = [[name.needle for name in frame_names(source)] for source in rule.frames]
@@ -116,20 +116,20 @@ class Matcher:
                 if all(any(needle in self._frame_words[key] for needle in each) for each in needles):
                     places = find_frames(rule.frames, equals[0][1], rule.adjacent)
                     for site, frames in equals if places else ():
-                        yield Hit(site, frames=tuple(frames[place] for place in places))
+                        yield RuleHit(site, frames=tuple(frames[place] for place in places))
         elif rule.message:
             found = self._texts.find(rule.message)
-            places = tuple({place for text in found for place in self._scenes_by_text[text]})
-            yield from (Hit(sites[place]) for place in sorted(places))
+            places = tuple({place for text in found for place in self._sites_by_text[text]})
+            yield from (RuleHit(sites[place]) for place in sorted(places))
             if limit == Bearing.OUTLIVED:
                 for file, line, pattern in self._output.find(rule.message):
                     if line.message not in found:
                         site = self.sites.line_site(file, line, Bearing.OUTLIVED)
-                        yield Hit(site, ((pattern, file, line.number),))
+                        yield RuleHit(site, ((pattern, file, line.number),))
         elif self.sites.first:
-            yield Hit(self.sites.first)
+            yield RuleHit(self.sites.first)
 
-    def _complete(self, rule: Rule, hit: Hit) -> Hit | None:
+    def _complete(self, rule: Rule, hit: RuleHit) -> RuleHit | None:
         site = hit.site
         if (rule.at_end and not site.at_end) or (rule.signal and not self._signal(rule, site)):
             return None
@@ -153,7 +153,7 @@ class Matcher:
         return hit._replace(context=context)
 
     def _said(self, patterns: tuple[str, ...], site: MatchSite) -> tuple[str, str, int] | None:
-        index = self._texts if site.texts[0][1] in self._scenes_by_text else self._output.texts
+        index = self._texts if site.texts[0][1] in self._sites_by_text else self._output.texts
         found = index.find(patterns)
         return next(((found[text], site.file, line) for line, text in site.texts if text in found), None)
 
@@ -170,13 +170,13 @@ class Matcher:
         return (site.file, found[2]) in self._output.rank_threads
 
     @cached_property
-    def _versions(self) -> dict[str, list[Version]]:
+    def _versions(self) -> dict[str, list[StatedVersion]]:
         return find_versions(self.sites.excerpts)
 
-    def _stated(self, product: str) -> list[Version]:
+    def _stated(self, product: Product) -> list[StatedVersion]:
         return self._versions.get(PRODUCTS[product], [])
 
-    def _allows(self, product: str, wanted: str) -> bool:
-        """Most logs give no version, and that rules nothing out."""
+    def _allows(self, product: Product, wanted: str) -> bool:
+        """Is a stated version in the range? Most logs state none, and that rules nothing out."""
         stated = self._stated(product)
         return not stated or any(in_range(version.text, wanted) for version in stated)

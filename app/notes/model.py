@@ -3,45 +3,49 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
+
+import msgspec
 
 from ..base.phrases import Phrase
-from ..base.verdict import NoteRole, NoteSummary
+from ..base.verdict import FailureKind, NoteRole, NoteSummary, Outcome
 
 Basis = Literal["confirmed", "reported", "likely"]
+Product = Literal["paddle", "torch", "cuda", "driver", "cudnn", "nccl", "python"]
+Texts = tuple[Annotated[str, msgspec.Meta(min_length=1)], ...]
 
 
-class Rule(NamedTuple):
+class Rule(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     """One way for a note to match. Every field that is set must hold; most tuples hold alternatives."""
 
-    message: tuple[str, ...] = ()
-    frames: tuple[str, ...] = ()
+    message: Texts = ()
+    frames: Texts = ()
     """All of them, innermost first."""
     adjacent: bool = False
-    also: tuple[str, ...] = ()
-    unless: tuple[str, ...] = ()
-    signal: tuple[str, ...] = ()
-    context: tuple[str, ...] = ()
-    unless_frames: tuple[str, ...] = ()
-    missing: tuple[str, ...] = ()
-    versions: tuple[tuple[str, str], ...] = ()
-    outcome: tuple[str, ...] = ()
-    kind: tuple[str, ...] = ()
+    also: Texts = ()
+    unless: Texts = ()
+    signal: Texts = ()
+    context: Texts = ()
+    unless_frames: Texts = ()
+    missing: Texts = ()
+    versions: dict[Product, str] = msgspec.field(default_factory=dict)
+    outcome: tuple[Outcome, ...] = ()
+    kind: tuple[FailureKind, ...] = ()
     at_start: bool = False
     at_end: bool = False
     sent_by_rank: bool | None = None
 
 
 def describe_rule(rule: Rule) -> list[str]:
-    """Its fields that are set, one a line, for showing a note."""
+    """List the fields that are set, one a line."""
     lines = []
-    for key, value in rule._asdict().items():
+    for key, value in msgspec.to_builtins(rule).items():
         if key == "versions":
-            lines += [f"{product}: {wanted}" for product, wanted in rule.versions]
-        elif isinstance(value, tuple) and value:
-            lines.append(f"{key}: {(' < ' if key == 'frames' else ' | ').join(value)}")
-        elif value != Rule._field_defaults[key]:
+            lines += [f"{product}: {wanted}" for product, wanted in value.items()]
+        elif isinstance(value, bool):
             lines.append(f"{key}: {str(value).lower()}")
+        elif value:
+            lines.append(f"{key}: {(' < ' if key == 'frames' else ' | ').join(value)}")
     return lines
 
 

@@ -88,7 +88,7 @@ class TextIndex:
 
 
 def bare_symbol(symbol: str) -> str:
-    """Without template arguments, which vary by build and which pasting eats. `<module>` has none."""
+    """Drop template arguments, which vary by build and which pasting eats. `<module>` has none."""
     while symbol.find("<") > 0 and (shorter := _TEMPLATE.sub("", symbol)) != symbol:
         symbol = shorter
     return symbol
@@ -150,7 +150,7 @@ def _demangle(name: str) -> str:
 @cache
 def frame_names(source: str) -> tuple[FrameName, ...]:
     names = []
-    for alternative in source.split("|"):
+    for alternative in " ".join(source.split()).split("|"):
         symbol, _, file = (part.strip() for part in f" {alternative}".partition(" in "))
         symbol = bare_symbol(_demangle(symbol) if symbol.startswith("_Z") else symbol)
         if not symbol.startswith("(") and "operator()" not in symbol:

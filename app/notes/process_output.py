@@ -13,7 +13,7 @@ from .sites import MatchSite, MatchSites
 Patterns = tuple[str, ...]
 
 
-class Printed(NamedTuple):
+class PrintedLine(NamedTuple):
     number: int
     file: str
     identity: Identity
@@ -28,7 +28,7 @@ def _may_be_same(one: Identity, other: Identity) -> bool:
 class ProcessOutput:
     def __init__(self, sites: MatchSites) -> None:
         self._sites = sites
-        self._printed: dict[Patterns, dict[object, list[Printed]]] = {}
+        self._printed: dict[Patterns, dict[object, list[PrintedLine]]] = {}
 
     @cached_property
     def texts(self) -> TextIndex:
@@ -52,11 +52,13 @@ class ProcessOutput:
             if line.prefix.tid and not self._sites.identify(excerpt.file, line).label
         }
 
-    def nearest(self, patterns: Patterns, site: MatchSite) -> Printed | None:
+    def nearest(self, patterns: Patterns, site: MatchSite) -> PrintedLine | None:
         return next(self._of_process(patterns, site), None)
 
-    def has_line(self, patterns: Patterns, site: MatchSite, since: Printed | None, context: Patterns) -> bool:
-        """When in doubt whose line it is, yes. `since` is the process's line of `context`."""
+    def has_line(
+        self, patterns: Patterns, site: MatchSite, since: PrintedLine | None, context: Patterns
+    ) -> bool:
+        """Did the process print a pattern after `since`, its line of `context`? When in doubt, yes."""
         for line in self._of_process(patterns, site):
             if since is None or line.file != since.file:
                 return True
@@ -66,11 +68,11 @@ class ProcessOutput:
                 return True
         return False
 
-    def _by_writer(self, patterns: Patterns) -> dict[object, list[Printed]]:
+    def _by_writer(self, patterns: Patterns) -> dict[object, list[PrintedLine]]:
         """By rank, by file, and by file and glog id."""
         if patterns not in self._printed:
             found = [
-                Printed(line.number, file, self._sites.identify(file, line), line.prefix.tid, pattern)
+                PrintedLine(line.number, file, self._sites.identify(file, line), line.prefix.tid, pattern)
                 for file, line, pattern in self.find(patterns)
             ]
             by_writer = self._printed[patterns] = {}
@@ -80,8 +82,8 @@ class ProcessOutput:
                     by_writer.setdefault(writer, []).append(each)
         return self._printed[patterns]
 
-    def _of_process(self, patterns: Patterns, site: MatchSite) -> Iterator[Printed]:
-        """The surest first, and of those, the last before the site."""
+    def _of_process(self, patterns: Patterns, site: MatchSite) -> Iterator[PrintedLine]:
+        """Find the lines of a site's process: the surest first, and of those, the last before the site."""
         by_writer, identity = self._by_writer(patterns), site.identity
         in_file = site.file if identity.rank is None else (site.file, "no rank")
         for writer in ((site.file, identity.pid), identity.rank, in_file):

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from ..parsers.stacks.model import Frame
-from .matching import Hit, Matcher
+from .matching import Matcher, RuleHit
 from .model import Note, NoteMatch, Rule
 from .patterns import frame_fits
 from .sites import Bearing, MatchSites
@@ -12,7 +12,7 @@ _ROLE_ORDER = ("cause", "victim", "harmless")
 
 
 def match_notes(notes: Iterable[Note], matcher: Matcher) -> tuple[NoteMatch, ...]:
-    """Causes come first; then what is nearer the first failure, the team's own, and the more specific."""
+    """Match and rank: causes first, then what is nearer the first failure, the team's, and the specific."""
     ranked = []
     for note in notes:
         hits = [(rule, hit) for rule in note.rules for hit in matcher.find(rule, note.role)]
@@ -45,7 +45,7 @@ def match_notes(notes: Iterable[Note], matcher: Matcher) -> tuple[NoteMatch, ...
     return _apply_outranks([match for *_, match in sorted(ranked, key=lambda entry: entry[:2])])
 
 
-def _explains(note: Note, hit: Hit, sites: MatchSites) -> bool:
+def _explains(note: Note, hit: RuleHit, sites: MatchSites) -> bool:
     bearing, verdict = hit.site.bearing, sites.verdict
     if note.role == "harmless":
         # Ctrl+C is no fault, and is still the answer.
@@ -68,7 +68,7 @@ def _conditions(rule: Rule) -> int:
     return len(rule.frames) + sum(map(bool, others))
 
 
-def _frame_lines(note: Note, hits: Sequence[Hit]) -> Iterator[tuple[str, int]]:
+def _frame_lines(note: Note, hits: Sequence[RuleHit]) -> Iterator[tuple[str, int]]:
     linked: dict[tuple[str, str], bool] = {}
 
     def is_linked(frame: Frame) -> bool:
@@ -84,7 +84,7 @@ def _frame_lines(note: Note, hits: Sequence[Hit]) -> Iterator[tuple[str, int]]:
 
 
 def _apply_outranks(matches: list[NoteMatch]) -> tuple[NoteMatch, ...]:
-    """A note moves in front of those that it names, but only a cause's passes a cause's."""
+    """Move each note in front of those that it names, but only a cause's passes a cause's."""
     for match in list(matches):
         note = match.note
         for place, other in enumerate(matches[: matches.index(match)]):

@@ -4,7 +4,7 @@ from functools import cache
 
 from markdown_it import MarkdownIt
 
-from .reading import is_web_address
+from .front_matter import is_web_address
 
 
 class _NoteMarkdown(MarkdownIt):
@@ -18,7 +18,7 @@ def _parser() -> MarkdownIt:
 
 
 def render_markdown(markdown: str, top_heading: int = 4) -> str:
-    """No raw HTML and no images; links are http or https. `##` and above become `<h{top_heading}>`."""
+    """Make HTML with no raw HTML, images or links but http(s). `##` and above become `<h{top_heading}>`."""
     parser = _parser()
     tokens = parser.parse(markdown)
     for token in tokens:

@@ -12,7 +12,7 @@ _SIGNAL_SUMMARY = re.compile(r"is detected by the operating system|received by P
 _PECULIAR = re.compile(r"""(?<!\S)(?:'(?![A-Za-z_.:]+')[^']*'|"[^"]*"|\S*[\d/\\=@])\S*""")
 
 
-def telling_frames(incident: Incident) -> tuple[Frame, ...]:
+def distinctive_frames(incident: Incident) -> tuple[Frame, ...]:
     """The innermost named frames that are not noise, of the native stack if there is one."""
     for stack in sorted(incident.stacks, key=lambda stack: stack.language != "native"):
         named = {frame.symbol: frame for frame in stack.shown if re.match(r"[A-Za-z_]", frame.symbol)}
@@ -22,12 +22,12 @@ def telling_frames(incident: Incident) -> tuple[Frame, ...]:
 
 
 def short_name(frame: Frame) -> str:
-    """Its last two parts, since namespaces move between releases."""
+    """Give the last two parts of a frame's symbol, since namespaces move between releases."""
     return "::".join(bare_symbol(frame.symbol).split(" ")[-1].split("::")[-2:])
 
 
 def printed_summary(incident: Incident) -> str:
-    """Nothing, if the summary is our own description of a stack."""
+    """Give the summary if the log printed it, and nothing if it is our description of a stack."""
     first_line = normalise(incident.summary).strip().partition("\n")[0]
     return incident.summary if first_line[:200] in normalise(incident.text) else ""
 

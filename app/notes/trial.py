@@ -29,7 +29,7 @@ class TrialResult(NamedTuple):
 
 
 class Trial:
-    """Keeps what it has worked out about the run between keystrokes. For one thread at a time."""
+    """Tries a draft on one run, and keeps its work between keystrokes. For one thread at a time."""
 
     def __init__(
         self, diagnosis: Diagnosis, excerpts: Sequence[Excerpt], matched: Sequence[NoteMatch]

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from ..base.plain_text import count_of
-from .model import FrameRun, FullStack, KnownIssue, Remark, Report, Setting
+from .model import FrameRun, FullStack, KnownIssue, Report, ReportedAnnotation, Setting
 from .wording import describe_owners, verdict_facts
 
 _KINDS = {"bookmark": "Bookmark", "comment": "Comment", "summary": "Summary", "cause": "The real cause"}
@@ -42,18 +42,18 @@ def fold_title(segment: FrameRun) -> str:
     return f"{count_of(segment.frames_total, 'frame')}: {segment.folded_as}"
 
 
-def remark_title(remark: Remark, report: Report) -> str:
-    title = _KINDS[remark.kind]
-    is_of_an_attempt = report.verdict.attempts > 1 and (remark.file is None or remark.kind == "cause")
-    return title if remark.gone or not is_of_an_attempt else f"{title} (attempt {remark.attempt})"
+def annotation_title(annotation: ReportedAnnotation, report: Report) -> str:
+    title = _KINDS[annotation.kind]
+    is_of_an_attempt = report.verdict.attempts > 1 and (annotation.file is None or annotation.kind == "cause")
+    return title if annotation.gone or not is_of_an_attempt else f"{title} (attempt {annotation.attempt})"
 
 
-def remark_fate(remark: Remark) -> str:
-    if not remark.gone:
+def annotation_fate(annotation: ReportedAnnotation) -> str:
+    if not annotation.gone:
         return ""
     return (
         "Its line is gone: it is no longer in the logs."
-        if remark.file
+        if annotation.file
         else "Written on earlier logs in this place."
     )
 

@@ -18,7 +18,7 @@ _MOST_CURVES, _BUCKETS = 16, 120
 
 
 def _lane_groups(lanes: Sequence[Lane], suspect: int | None) -> list[range]:
-    """Neighbouring ranks share a lane when there are many. The suspect always has its own."""
+    """Group neighbouring ranks into lanes when there are many. The suspect always has its own."""
     size = math.ceil(len(lanes) / _MOST_LANES)
     cuts = {*range(0, len(lanes), size), len(lanes)}
     unranked = [row for row, lane in enumerate(lanes) if lane.rank is None]
@@ -65,9 +65,9 @@ def chart_loss(snapshot: Snapshot, suspect: int | None) -> LossChart | None:
     if metric is None or not metric.series:
         return None
     broken = metric.first_not_finite[0] if metric.first_not_finite else None
-    telling = {suspect, broken.rank} if broken else {suspect}
+    wanted = {suspect, broken.rank} if broken else {suspect}
     stride = math.ceil(len(metric.series) / _MOST_CURVES)
-    chosen = [each for place, each in enumerate(metric.series) if place % stride == 0 or each.rank in telling]
+    chosen = [each for place, each in enumerate(metric.series) if place % stride == 0 or each.rank in wanted]
     return LossChart(
         name=metric.name,
         axis=metric.axis,

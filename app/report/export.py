@@ -37,7 +37,7 @@ def render_json(report: Report) -> str:
 
 
 def write_report(report: Report, path: Path, listing: Listing) -> None:
-    """Raises InputError, and then leaves any file at `path` as it was."""
+    """Write the file, or raise InputError and leave any file at `path` as it was."""
     render = {"html": render_html, "md": render_markdown, "json": render_json}[format_of(path)]
     with suppress(OSError):
         if path.exists() and any(

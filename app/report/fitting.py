@@ -14,7 +14,7 @@ _SHRINKING = 0.7
 
 
 def fit(report: Report, render: Callable[[Report], str], fits: Callable[[str], bool], scale: float) -> str:
-    """`scale` is the share of the most generous limits to begin with."""
+    """Render a report, trimmed until it fits. `scale` is the share of the widest limits to begin with."""
     while not fits(page := render(_Trimmer(scale).trim(report))) and scale > 1e-4:
         scale *= _SHRINKING
     return page

@@ -18,7 +18,16 @@ from ..parsers.lines.line import parse_line
 from ..redaction.redactor import Masking, Redactor, map_texts
 from ..runs.snapshot import Snapshot
 from .charts import chart_loss, chart_timeline
-from .model import FileEntry, FrameRun, FullStack, KnownIssue, Remark, Report, ReportedIncident, Setting
+from .model import (
+    FileEntry,
+    FrameRun,
+    FullStack,
+    KnownIssue,
+    Report,
+    ReportedAnnotation,
+    ReportedIncident,
+    Setting,
+)
 from .passages import Quoter, Spot
 
 _OPENING_LINES, _OPENING_LINE_BYTES, _MOST_OPENINGS = 500, 64 * 1024, 16
@@ -58,7 +67,7 @@ class UnmaskedReport:
 
 
 def draft_report(snapshot: Snapshot, annotations: Annotations) -> UnmaskedReport:
-    """It reads the logs, so never on the window's thread."""
+    """Collect a report. It reads the logs, so never on the window's thread."""
     verdict = annotations.overrule(snapshot.verdict)
     suspect = verdict.first_failure.rank if verdict.first_failure else None
     quoter = Quoter(snapshot)
@@ -76,8 +85,10 @@ def draft_report(snapshot: Snapshot, annotations: Annotations) -> UnmaskedReport
         passages=quoter.quote(_verdict_spots(snapshot, verdict)),
         full_stacks=tuple(map(_full_stack, snapshot.diagnosis.stack_groups)),
         known_issues=tuple(map(_known_issue, snapshot.notes)),
-        annotations=tuple(_remark(each, quoter) for each in annotations.items if each != annotations.summary),
-        incidents=tuple(_events(snapshot)),
+        annotations=tuple(
+            _annotation(each, quoter) for each in annotations.items if each != annotations.summary
+        ),
+        incidents=tuple(_incidents(snapshot)),
         environment=tuple(
             Setting(section=fact.section, name=fact.name, value=fact.value, ranks=fact.ranks)
             for fact in find_environment(snapshot.excerpts, snapshot.diagnosis)
@@ -100,13 +111,13 @@ def _verdict_spots(snapshot: Snapshot, verdict: Verdict) -> Iterator[Spot]:
             yield Spot(each.file, each.line, each.line, [each.line], before=3, after=2)
 
 
-def _remark(annotation: Annotation, quoter: Quoter) -> Remark:
+def _annotation(annotation: Annotation, quoter: Quoter) -> ReportedAnnotation:
     ends = [(annotation.file, annotation.line), (annotation.last_file, annotation.last_line)]
     found = 0 if annotation.gone else 1 if annotation.last_line_id is None else 2
     spans = [(file, line, line) for file, line in ends[:found] if file and line]
     if len(spans) == 2 and spans[0][0] == spans[1][0]:
         spans = [(*spans[0][:2], spans[1][1])]
-    return Remark(
+    return ReportedAnnotation(
         kind=annotation.kind,
         text=annotation.text,
         place=annotation.place,
@@ -158,7 +169,7 @@ def _known_issue(match: NoteMatch) -> KnownIssue:
     )
 
 
-def _events(snapshot: Snapshot) -> Iterator[ReportedIncident]:
+def _incidents(snapshot: Snapshot) -> Iterator[ReportedIncident]:
     for incident in snapshot.diagnosis.incidents:
         if not incident.is_echo:
             yield ReportedIncident(
@@ -186,7 +197,10 @@ def _omissions(snapshot: Snapshot) -> Iterator[str]:
 
 
 def _openings(snapshot: Snapshot, report: Report) -> Iterator[str]:
-    passages = (*report.passages, *(each for remark in report.annotations for each in remark.passages))
+    passages = (
+        *report.passages,
+        *(each for annotation in report.annotations for each in annotation.passages),
+    )
     for file in list(dict.fromkeys(passage.file for passage in passages))[:_MOST_OPENINGS]:
         if file in snapshot.log_numbers:
             log = snapshot.logs[snapshot.log_numbers[file]]

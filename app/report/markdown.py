@@ -7,7 +7,7 @@ from ..base.plain_text import clip, count_of
 from ..base.verdict import Evidence
 from . import captions
 from .fitting import fit
-from .model import FullStack, KnownIssue, Passage, Remark, Report
+from .model import FullStack, KnownIssue, Passage, Report, ReportedAnnotation
 from .wording import describe_place, ranks_by_role
 
 MOST_CHARACTERS = 65_000
@@ -90,7 +90,9 @@ def _blocks(report: Report) -> Iterator[str]:
     roles = ranks_by_role(verdict).items()
     yield _section("Ranks", (f"- **{role}**: {owners}" for role, owners in roles), "\n")
     yield _section("Known issues", (block for issue in report.known_issues for block in _issue(issue)))
-    yield _section("Annotations", (block for each in report.annotations for block in _remark(each, report)))
+    yield _section(
+        "Annotations", (block for each in report.annotations for block in _annotation(each, report))
+    )
     stacks = ["\n\n".join(_stack(stack)) for stack in report.full_stacks]
     yield _section("Stacks", [*stacks[:1], _folded(count_of(len(stacks) - 1, "other stack"), *stacks[1:])])
     passages = [f"{_code(each.file)}{_of_rank(each)}\n\n{_passage(each)}" for each in report.passages]
@@ -130,11 +132,11 @@ def _issue(issue: KnownIssue) -> Iterator[str]:
     )
 
 
-def _remark(remark: Remark, report: Report) -> Iterator[str]:
-    title = f"**{captions.remark_title(remark, report)}**"
-    yield " ".join(filter(None, (title, _code(remark.place), captions.remark_fate(remark))))
-    yield _users_words(remark.text)
-    yield from map(_passage, remark.passages) if remark.passages else [_fenced([remark.quote])]
+def _annotation(annotation: ReportedAnnotation, report: Report) -> Iterator[str]:
+    title = f"**{captions.annotation_title(annotation, report)}**"
+    yield " ".join(filter(None, (title, _code(annotation.place), captions.annotation_fate(annotation))))
+    yield _users_words(annotation.text)
+    yield from map(_passage, annotation.passages) if annotation.passages else [_fenced([annotation.quote])]
 
 
 def _stack(stack: FullStack) -> Iterator[str]:

@@ -60,9 +60,7 @@ class KnownIssue:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Remark:
-    """An annotation."""
-
+class ReportedAnnotation:
     kind: Kind
     text: str
     place: str
@@ -78,8 +76,6 @@ class Remark:
 
 @dataclass(frozen=True, kw_only=True)
 class ReportedIncident:
-    """An incident."""
-
     rank: int | None
     pid: int | None
     attempt: int
@@ -161,7 +157,7 @@ class Report:
     passages: tuple[Passage, ...]
     full_stacks: tuple[FullStack, ...]
     known_issues: tuple[KnownIssue, ...]
-    annotations: tuple[Remark, ...]
+    annotations: tuple[ReportedAnnotation, ...]
     incidents: tuple[ReportedIncident, ...]
     environment: tuple[Setting, ...]
     timeline: TimelineChart | None

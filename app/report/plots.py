@@ -1,4 +1,8 @@
-"""Place the charts' parts, for the templates that draw them as SVG."""
+"""Place the charts' parts, for the templates that draw them as SVG.
+
+Charting libraries write scripts or inline styles with fixed colours. The page forbids both, and takes
+its colours from the reader's theme.
+"""
 
 import math
 from itertools import groupby

@@ -45,13 +45,14 @@ def test_a_change_is_noticed_once(tmp_path):
         (note().replace("version = 1", ""), 1, "version = 1"),
         (note(role="culprit"), 4, "cause, victim, harmless"),
         (note('message = "open'), 7, "not valid TOML"),
-        (note('mesage = "Stale"'), 7, "unknown key `mesage`"),
-        (note('message = "Stale"\n[[match]]\nmessage = 3'), 9, "must be text"),
+        (note('mesage = "Stale"'), 7, "unknown field `mesage`"),
+        (note('message = "Stale"\n[[match]]\nmessage = 3'), 9, "Expected `array`"),
         (note('message = "…a"'), 7, "too short"),
         (note('frames = ["…"]'), 7, "names no frame"),
         (note('signal = "SIGSEGV"'), 6, "needs `message`"),
-        (note('message = "Stale"\nversions = { paddle = 2.10 }'), 8, "in quotes"),
-        (note('message = "Stale"\nat_end = "yes"'), 8, "true or false"),
+        (note('message = "Stale"\nversions = { paddle = 2.10 }'), 8, "Expected `str`"),
+        (note('message = "Stale"\nversions = { paddle = "new" }'), 8, "Invalid specifier"),
+        (note('message = "Stale"\nat_end = "yes"'), 8, "Expected `bool`"),
         (note(top='sources = ["file:///etc/hosts"]'), 5, "not an http"),
     ],
 )
@@ -83,6 +84,25 @@ def test_a_note_reads_the_same_however_it_was_saved(tmp_path, encoding):
     mine = NoteLibrary([tmp_path]).notes["mine"]
     assert mine == parse_note(clean, tmp_path / "Mine.MD")
     assert (mine.body("en"), mine.body("zh")) == ("Full.", "磁盘空间不足，请清理。")
+
+
+@pytest.mark.parametrize("is_ours", [True, False], ids=["in the config folder", "in a team's checkout"])
+def test_a_note_that_needs_repair_opens_whole_and_is_rewritten_only_in_our_folder(tmp_path, is_ours):
+    written = note(body="Remount\u3000it.").replace(" = ", "\u00a0=\u3000")
+    folder = write_logs(own_folder() if is_ours else tmp_path, {"mine.md": written})
+    for _ in range(2):
+        found = NoteLibrary([folder])
+        assert found.notes["mine"] == parse_note(note(body="Remount it."), folder / "mine.md")
+    assert ((folder / "mine.md").read_text("utf-8") != written) == is_ours
+    assert [each.read_text("utf-8") for each in folder.glob("*.original*")] == [written] * is_ours
+
+
+def test_valid_toml_means_what_it_says(tmp_path):
+    text = note('message = "retry\u3000= False"').replace(
+        "+++\nR", "[examples]\nmatches = '''\na=True'''\n+++\nR"
+    )
+    mine = parse_note(text, tmp_path / "mine.md")
+    assert (mine.rules[0].message, mine.matches) == (("retry\u3000= False",), ("a=True",))
 
 
 @given(st.data())

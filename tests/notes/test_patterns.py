@@ -69,6 +69,9 @@ def test_frames_are_found_in_order():
         ("3.0.0-rc1", ">=2.5, <3", False),
         ("2.4.0+cu121", "==2.4.0", True),
         ("8", ">=8.0.1", False),
+        ("2.6.1", "<= 2.6, != 2.5", True),
+        ("2.6.0.post117", " 2.6.0", True),
+        ("2.6", "==2.6.0", True),
     ],
 )
 def test_version_range(version, wanted, holds):
