@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QTextBrowser, QWidget
 
 from ....base.language import language, say, tr
 from ....base.ranges import describe_ranges
+from ....notes.front_matter import is_web_address
 from ....notes.model import Note, NoteMatch, describe_rule
-from ....notes.reading import is_web_address
 from .. import theme
 from ..text import plain_tooltip
 
