@@ -16,3 +16,7 @@ class Options:
     note_folders: tuple[Path, ...] = ()
     cluster: str | None = None
     """The address of a Dask scheduler whose workers scan the files."""
+    one_job: bool = False
+    """Read all the logs as one job, without telling jobs apart."""
+    stall_after: float | None = None
+    """Seconds of silence after which a followed run is hung; None is ten minutes, or more for a slow run."""
