@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...base.phrases import Phrase
+from ...parsers.lines.clock import SEPARATE_SECONDS, WIDEST_ZONES_SECONDS, are_separate_runs
 from ..listing import RunChoice, Skipped
 from .candidates import Candidate
 from .roots import Resolved, Roots
@@ -34,7 +35,6 @@ _JOB_FILE = re.compile(r"slurm[-_](\d+)[\w.-]*\.(?:out|err)|.+\.[oe](\d{3,})")
 _RANK_FILE = re.compile(r"backup_env\.(\d+)\.json")
 _ONLY_NODE = re.compile(rb"replicas 1\[1:1\]|\bn(?:um_)?nodes: 1\b")
 _SAMPLED_FILES = 4
-_APART_SECONDS, _ZONE_SECONDS, _MOST_ZONE_SECONDS, _SKEW_SECONDS = 600, 1800, 26 * 3600, 120
 _NAMES_SHOWN = 5
 
 
@@ -88,11 +88,7 @@ class _Group:
 
 
 def _lie_apart(one: TimeSpan | None, other: TimeSpan | None) -> bool:
-    if one is None or other is None or one.overlap(other) > -_APART_SECONDS:
-        return False
-    shift = abs(one.first - other.first)
-    off_zone = abs(shift - round(shift / _ZONE_SECONDS) * _ZONE_SECONDS)
-    return shift > _MOST_ZONE_SECONDS or off_zone > _SKEW_SECONDS
+    return bool(one and other and are_separate_runs(-one.overlap(other), one.first - other.first))
 
 
 def _are_separate(one: _Group, other: _Group, among_runs: bool) -> bool:
@@ -173,7 +169,7 @@ def _join(siblings: Sequence[Sequence[_Group]], among_runs: bool = False) -> lis
 
 def _distance(one: _Group, other: _Group) -> tuple[bool, float]:
     gap = abs(one.span.last - other.span.last) if one.span and other.span else float("inf")
-    return one.label != other.label, min(gap, abs(one.modified - other.modified) + _MOST_ZONE_SECONDS)
+    return one.label != other.label, min(gap, abs(one.modified - other.modified) + WIDEST_ZONES_SECONDS)
 
 
 class Choice(NamedTuple):
@@ -231,7 +227,7 @@ class RunChooser:
 
 def _recency(run: _Group) -> tuple[float, float, float]:
     """Copying gives all files nearly the same time, and then the times in them decide."""
-    return run.modified // _APART_SECONDS, run.span.last if run.span else 0, run.modified
+    return run.modified // SEPARATE_SECONDS, run.span.last if run.span else 0, run.modified
 
 
 def _list_names(runs: Sequence[_Group]) -> str:
