@@ -8,7 +8,5 @@ PASTE_BYTES = 16 << 20
 PASTE_LINES = 200_000
 CONVERTED_BYTES = 8 << 30
 """Of one log that cannot be read without a UTF-8 copy."""
-GB18030_COPY_BYTES = 256 << 20
-"""A larger GB18030 log is decoded line by line where it lies."""
 TEXT_FILE_BYTES = 16 << 20
 """Of a note, a format file or a settings file."""

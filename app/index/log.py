@@ -18,7 +18,7 @@ _READ_THROUGH_BYTES = 16 * 1024
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Log:
-    """Columns are indexed from 0; the line numbers that users see are 1 higher."""
+    """A log's columns, indexed from 0; the line numbers that users see are 1 higher."""
 
     file: LogFile
     reader: LogReader

@@ -42,7 +42,7 @@ def is_pipe(path: str) -> bool:
 
 
 class Catalog:
-    """Use it from one thread. Fetching and unpacking go on behind it, on others."""
+    """Lists a run's logs. Use it from one thread: fetching and unpacking go on behind it, on others."""
 
     def __init__(self, paths: Sequence[str], options: Options) -> None:
         self._scratch = Scratch()
@@ -107,7 +107,7 @@ class Catalog:
         return listing
 
     def refresh(self, following: bool = False) -> Listing:
-        """It never waits for a host or an archive, and gives the same object while nothing has changed.
+        """The listing now, without waiting for a host or an archive; the same object if nothing has changed.
 
         Unless `following`, a pipe is `fetching` until it ends. Raises InputError if the scratch folder is
         full, or if there turns out to be nothing to read.

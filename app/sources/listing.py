@@ -14,7 +14,7 @@ class LogFile:
     """Older parts of the same log, oldest first."""
     host: str | None = None
     encoding: str | None = None
-    """Of the bytes at `path`, which ASCII is a subset of. None: guess for each line."""
+    """Always None: the bytes at `path` are UTF-8."""
     pasted: bool = False
     original: Path | None = None
     """The text as it came, when `path` holds a repair of it."""

@@ -28,7 +28,7 @@ _UNSTORABLE = re.compile(
 
 
 class Scratch:
-    """Made on first use, so that plain logs open though the disk is full. Safe from any thread."""
+    """The folder, made on first use so that plain logs open though the disk is full. Safe from any thread."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
@@ -55,7 +55,7 @@ class Scratch:
 
 @contextmanager
 def needing_room() -> Iterator[None]:
-    """Around writes to the scratch folder: going on without the rest of a log would give a wrong verdict."""
+    """Turn a full disk into InputError: going on without the rest of a log would give a wrong verdict."""
     try:
         yield
     except OSError as error:

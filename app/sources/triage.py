@@ -3,7 +3,7 @@
 import re
 
 from ..base.phrases import Phrase
-from ..parsers.lines.transcoding import Transcoder, guess_layout
+from ..parsers.lines.decoding import Utf8Stream, find_layout, whole_characters
 
 ARCHIVE = Phrase("an archive")
 BINARY = Phrase("a binary file")
@@ -79,11 +79,12 @@ def name_reason(name: str) -> str | None:
     return _NAME_REASONS[named.lastindex - 1] if named and named.lastindex else None
 
 
-def skip_reason(name: str, head: bytes) -> str | None:
+def skip_reason(name: str, head: bytes, encoding: str | None) -> str | None:
     """Why a file with this base name and these first bytes is no log. `ARCHIVE` may hold some."""
     if reason := name_reason(name) or signature_reason(head):
         return reason
-    text = Transcoder(guess_layout(head)).feed(head)
+    head = whole_characters(head)
+    text = Utf8Stream(find_layout(head, encoding)).feed(head)
     return BINARY if is_binary(text, name) else text_reason(text, name)
 
 
@@ -98,7 +99,7 @@ def signature_reason(head: bytes) -> str | None:
 
 
 def is_binary(text: bytes, name: str) -> bool:
-    """Of a sample, after UTF-16 is decoded. A log may have runs of NULs, or a blob that someone printed."""
+    """Whether a decoded sample is no text. A log may have runs of NULs, or a blob that someone printed."""
     oddities = len(text.translate(None, _NOT_CONTROLS))
     if b"\x00" in text:
         text, runs = _NUL_RUN.subn(b"", text)

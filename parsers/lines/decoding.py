@@ -1,74 +1,106 @@
-"""Turn a line's bytes into text."""
+"""Turn a file's bytes into text."""
 
+import codecs
+import io
 import re
+from typing import NamedTuple
 
+_ENCODINGS = ["utf_8", "gb18030", "utf_16", "utf_16_le"]
+_BYTE_ORDER_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
+_UTF16_READ_AS_UTF8 = re.compile(r"\x00(?:[^\x00]\x00){8}")
+_PROGRESS_BAR = re.compile(r"\d%|it/s|s/it|\[[=>. #-]{5,}\]|\bETA\b")
+_FIGURES = re.compile(r"[^A-Za-z]+")
 _ESCAPES = re.compile(
     r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\)|k[^\x1b]*\x1b\\|[()][0-9A-B]|[=>78Mc])"
     r"|[\x00\x07\x0e\x0f\ufeff]+"
 )
 _HIDDEN = "\x1b\x00\x07\x0e\x0f\ufeff"
 
-_ASCII = bytes(range(128))
-_GB_CHARACTER = re.compile(rb"[\x81-\xfe](?:[0-9][\x81-\xfe][0-9]|[\x40-\xfe])")
-_GB_EVERYDAY = re.compile(rb"[\xa1-\xa9][\x80-\xfe]|[\xb0-\xd7][\xa1-\xfe]|.[0-9].[0-9]", re.DOTALL)
-"""Symbols and the 3,755 commonest characters. No Chinese character in UTF-8 begins like one of them."""
-_UTF8_CUT_AT_START = re.compile(rb"[\x80-\xbf]{2}[\x00-\x7f]*")
-_TWO_CHARACTERS = re.compile(rb"[\x80-\xff]{4}")
-_EVIDENCE_BYTES = 4096
+
+class TextLayout(NamedTuple):
+    """How a file's bytes stand for lines of text."""
+
+    encoding: str = "utf-8"
+    bare_cr: bool = False
+    """Its lines end in CR alone."""
+
+
+def detect_encoding(sample: bytes) -> str:
+    """The codec's name. What matches none is UTF-8 with stray bytes."""
+    from charset_normalizer import from_bytes  # 17 ms, which `--help` need not pay
+
+    match = from_bytes(sample, cp_isolation=_ENCODINGS).best()
+    return codecs.lookup(match.encoding).name if match else "utf-8"
+
+
+def decode_text(data: bytes) -> str:
+    """Decode a whole file."""
+    return data.decode(detect_encoding(data), errors="replace").removeprefix("\ufeff")
 
 
 def decode_line(raw: bytes, encoding: str | None = None) -> str:
-    """Decode by line, since one file can hold the output of programs with different encodings."""
-    if encoding:
-        return raw.decode(encoding, errors="replace")
-    try:
-        return raw.decode()
-    except UnicodeDecodeError:
-        return raw.decode("gb18030" if _reads_as_gb18030(raw) else "utf-8", errors="replace")
+    """Decode a line of a listed log, which is UTF-8 by then."""
+    return raw.decode(errors="replace")
 
 
 def to_utf8(raw: bytes, encoding: str | None = None) -> bytes:
-    """The line as `cat` prints it: unchanged, unless it is text in another encoding."""
-    if encoding:
-        return raw if encoding == "utf-8" else raw.decode(encoding, errors="replace").encode(errors="replace")
-    return raw.decode("gb18030", errors="replace").encode() if is_gb18030(raw) else raw
+    return raw
 
 
-def is_gb18030(raw: bytes, likely: bool = False) -> bool:
-    """`likely`: other lines of the file are. It settles words such as 状态, which are valid UTF-8 too."""
-    if raw.isascii():
+def whole_characters(data: bytes) -> bytes:
+    """Cut off the end of a file's first bytes, so that they end with a character in any encoding."""
+    return data[: _first_boundary(data, range(len(data) // 4 * 4, 0, -4), len(data))]
+
+
+def from_whole_character(data: bytes) -> bytes:
+    """Cut off the start of bytes that were read at a multiple of 4, so that they begin with a character."""
+    return data[_first_boundary(data, range(4, len(data), 4), 0) :]
+
+
+def _first_boundary(data: bytes, offsets: range, default: int) -> int:
+    # A byte below "0" ends a character in UTF-8 and GB18030; in UTF-16 and UTF-32, the offset sees to it.
+    return next((offset for offset in offsets if data[offset - 1] < ord("0")), default)
+
+
+def find_layout(sample: bytes, encoding: str | None) -> TextLayout:
+    """Tell a file's layout from a sample that begins where it does. An `encoding` is taken as given."""
+    encoding = encoding or detect_encoding(sample)
+    if encoding in ("utf-16", "utf-32") and not sample.startswith(_BYTE_ORDER_MARKS):
+        encoding += "-le"  # Python's incremental decoders refuse these without a mark.
+    return TextLayout(encoding, _ends_lines_with_cr(sample.decode(encoding, errors="replace")))
+
+
+def _ends_lines_with_cr(text: str) -> bool:
+    """Tell line ends from a progress bar, which also writes CRs and no LF, but always the same words."""
+    if "\r" not in text or "\n" in text.rstrip("\r\n"):
         return False
+    wordings = {_FIGURES.sub("", part) for part in text.split("\r") if not _PROGRESS_BAR.search(part)}
+    return len(wordings - {""}) > 1
+
+
+def decodes_cleanly(sample: bytes, encoding: str) -> bool:
+    """Whether all of the sample is text in this encoding. Its last character may be unfinished."""
     try:
-        text = raw.decode()
-    except UnicodeDecodeError:
-        return _reads_as_gb18030(raw)
-    if not likely or not "\xff" < max(text) < "\u0800" or not _TWO_CHARACTERS.search(raw):
+        text = codecs.getincrementaldecoder(encoding)().decode(sample)
+    except UnicodeError:
         return False
-    return all(map(_GB_EVERYDAY.fullmatch, _GB_CHARACTER.findall(raw[:_EVIDENCE_BYTES])))
+    return "\x00" not in text or not _UTF16_READ_AS_UTF8.search(text)
 
 
-def _reads_as_gb18030(raw: bytes) -> bool:
-    """Nearly any stray byte makes a valid GB18030 character with the next, so validity is not enough."""
-    try:
-        raw.decode("gb18030")
-    except UnicodeDecodeError as error:
-        if error.start < len(raw.rstrip(b"\r\n")) - 1:
-            return False
-    if _UTF8_CUT_AT_START.fullmatch(raw):
-        return False
-    first = _GB_CHARACTER.search(raw)
-    if first is None:
-        return False
-    raw = raw[first.start() : first.start() + _EVIDENCE_BYTES]
-    characters = _GB_CHARACTER.findall(raw)
-    everyday = sum(1 for character in characters if _GB_EVERYDAY.fullmatch(character))
-    if everyday == len(characters):
-        return True
-    high_bytes = len(raw.translate(None, _ASCII))
-    valid_in_utf8 = len(raw.decode(errors="ignore").encode().translate(None, _ASCII))
-    if 2 * valid_in_utf8 > high_bytes:
-        return False
-    return 3 * everyday >= len(characters) or (len(characters) > 3 and 2 * high_bytes > 3 * len(characters))
+class Utf8Stream:
+    """Converts a file, piece by piece, into UTF-8 with LF line ends."""
+
+    def __init__(self, layout: TextLayout) -> None:
+        self._decoder = codecs.getincrementaldecoder(layout.encoding)("replace")
+        self._newlines = io.IncrementalNewlineDecoder(None, translate=layout.bare_cr)
+
+    def feed(self, data: bytes) -> bytes:
+        try:
+            text = self._decoder.decode(data)
+        except UnicodeError:  # Some decoders give up, whatever they are told to do about errors.
+            self._decoder.reset()
+            return data
+        return self._newlines.decode(text).encode(errors="replace")
 
 
 def strip_escapes(text: str) -> str:

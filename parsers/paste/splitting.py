@@ -105,10 +105,11 @@ _KINDS = {
     "number": r"(?P<digits>\d{1,3}) {1,7}(?=[A-Za-z_(]|0x)",
 }
 _LANDMARK = re.compile(
-    rf"(?:(?<![^ ])|(?<=>:)|(?<=\d\]:))(?=[^ ]){_COLOUR}"
+    rf"(?:(?<![^ ])|(?<=>:)|(?<=\d\]:)|(?<=\])(?=\[rank))(?=[^ ]){_COLOUR}"
     rf"(?:{'|'.join(f'(?P<{kind}>{pattern})' for kind, pattern in _KINDS.items())})"
 )
-_LABELLED = re.compile(rf" {{0,4}}(?:{_LABEL})")
+_LABELLED = re.compile(rf" {{0,4}}({_LABEL})")
+_LABELLED_FRAME = re.compile(rf" ({_LABEL}) {{0,4}}{PYTHON_FRAME}")
 _QUOTES_TRACEBACK = re.compile(r"(?:\bmsg|traceback|stack) ?: $")
 _LEADS_ON = re.compile(r"(?:\b(?:at|in|on|for|of|to|from|since|until|during)|[,:=(]) $")
 _IN_SOURCE = re.compile(r"(?:\b(?:raise|except|as|from|import)|[,=]) $")
@@ -151,8 +152,8 @@ class _Splitter:
         self._in_report = False
         self._frame_number = 0
         self._step_word: str | None = None
-        label = _LABELLED.match(text)
-        self._label_shape = _shape(label[0]) if label else None
+        label = _LABELLED.match(text) or _LABELLED_FRAME.search(text)
+        self._label_shape = _shape(label[1]) if label else None
 
     def split(self) -> list[str]:
         marks = [*_LANDMARK.finditer(self._text)]
@@ -197,7 +198,10 @@ class _Splitter:
         before = self._text[max(self._start, at - 20) : at]
         tagged, bare = bool(self._head["tags"]), self._head.end() == self._start
         if kind == "tag" or (kind == "label" and self._is_next_label(mark)):
-            if before.endswith(" ") and not (self._label_shape and at < self._head.end("tags")):
+            after_progress_bar = before.endswith("]") and self._text.find("\r", self._start, at) >= 0
+            if (before.endswith(" ") or after_progress_bar) and not (
+                self._label_shape and at < self._head.end("tags")
+            ):
                 self._cut(at)
         elif kind == "prefix" or (kind == "dated" and counts[kind] > 3 and not _LEADS_ON.search(before)):
             if not (tagged and self._only_space(self._head.end("tags"), at)) and at >= self._head.end():

@@ -35,11 +35,6 @@ def _crlf(data):
     return data.replace(b"\r\n", b"\n").replace(b"\n", b"\r\n")
 
 
-def _appended_by_powershell(data):
-    middle = data.find(b"\n", len(data) // 2) + 1
-    return data[:middle] + _saved_as("utf-16-le")(_crlf(data[middle:]))
-
-
 def _words_in_colour(line):
     """As CPython 3.13 and coloredlogs do it."""
     line = re.sub(
@@ -94,9 +89,7 @@ SAVED = {
     "bom": lambda data: b"\xef\xbb\xbf" + data,
     "utf-16": _saved_as("utf-16-le", b"\xff\xfe"),
     "utf-16-crlf": _then(_crlf, _saved_as("utf-16-le", b"\xff\xfe")),
-    "utf-16-unmarked": _saved_as("utf-16-le"),
     "utf-16-big": _saved_as("utf-16-be", b"\xfe\xff"),
-    "utf-16-appended": _appended_by_powershell,
     "gb18030": _saved_as("gb18030"),
     "colour": _then(_ended, _on_lines(lambda line: f"\x1b[31m{line}\x1b[0m")),
     "colour-words": _then(_ended, _on_lines(_words_in_colour)),

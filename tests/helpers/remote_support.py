@@ -8,8 +8,9 @@ import time
 from contextlib import contextmanager
 
 import numpy as np
+import pytest
 
-from support import COMMAND, RECORDED, corpus_cases
+from support import COMMAND, RECORDED, corpus_cases, needs_shared
 
 FAILURE = (
     "Traceback (most recent call last):\n"
@@ -20,8 +21,11 @@ FAILURE = (
 
 
 def every_case():
-    """The whole corpus if it is there, and else the runs that are kept with the tests."""
-    return [case / "logs" for case in corpus_cases()] or sorted(RECORDED.glob("*/logs"))
+    """The logs of the runs that are kept with the tests, and of the founding reports and dumps if at hand."""
+    shared = [case / "logs" for pattern in ("founding/*", "*/fr-*") for case in corpus_cases(pattern)]
+    absent = pytest.param(None, marks=needs_shared, id="shared-corpus")
+    own = sorted(RECORDED.glob("*/logs"))
+    return [pytest.param(logs, id=logs.parent.name) for logs in (*own, *shared)] + [absent] * (not shared)
 
 
 def steps(first, last, seed=0):

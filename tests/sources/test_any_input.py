@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from damage import PASTED, SAVED
-from paddlelogview.parsers.lines.decoding import decode_line, strip_escapes, to_utf8
+from paddlelogview.parsers.lines.decoding import decode_line, strip_escapes
 from paddlelogview.parsers.paste.repair import repair_paste
 from paddlelogview.runs.run import Run
 from support import RECORDED, ROOT, write_logs
@@ -50,8 +50,7 @@ def test_any_bytes_open_beside_a_log_and_every_byte_is_in_one_line(tmp_path_fact
 
 
 @given(st.binary(max_size=60))
-def test_a_line_is_printed_as_it_is_or_as_it_is_shown(raw):
-    assert to_utf8(raw) in (raw, decode_line(raw).encode())
+def test_a_line_is_shown_without_nuls(raw):
     assert "\x00" not in strip_escapes(decode_line(raw))
 
 

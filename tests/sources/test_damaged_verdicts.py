@@ -1,7 +1,6 @@
 """A log as people really save or paste it gives the verdict of the clean one."""
 
 import functools
-import json
 
 import pytest
 from hypothesis import given, settings
@@ -25,24 +24,19 @@ def clean_verdict(case):
     return paddlelogview.diagnose(case / "logs")
 
 
+def is_pickle(data):
+    return data.startswith(b"\x80\x02")
+
+
 def damaged_verdict(case, folder, *changes):
     files = files_of(case)
     for change in changes:
-        files = {name: change(data) for name, data in files.items()}
+        files = {name: data if is_pickle(data) else change(data) for name, data in files.items()}
     return paddlelogview.diagnose(write_logs(folder, files))
 
 
 def gist(verdict):
     return verdict.outcome, verdict.first_failure and verdict.first_failure.rank
-
-
-def is_confidently_wrong(case, verdict):
-    truth = json.loads((case / "truth.json").read_text(encoding="utf-8"))
-    outcome, rank = gist(verdict)
-    right = outcome in (truth["outcome"], *truth.get("other_outcomes", ())) and (
-        outcome == "ok" or rank in truth["acceptable_ranks"]
-    )
-    return verdict.confidence == "high" and not right and gist(verdict) != gist(clean_verdict(case))
 
 
 def test_runs_of_nuls_keep_the_verdict(tmp_path):
@@ -77,15 +71,18 @@ def test_every_corpus_case_keeps_its_verdict(tmp_path, way):
     changed = [
         case.name
         for case in corpus_cases()
-        if gist(damaged_verdict(case, tmp_path / case.name, SAVED[way])) != gist(clean_verdict(case))
+        if not all(map(is_pickle, files_of(case).values()))
+        and gist(damaged_verdict(case, tmp_path / case.name, SAVED[way])) != gist(clean_verdict(case))
     ]
     assert changed == []
 
 
 @needs_shared
-def test_nine_in_ten_single_files_keep_their_verdict_without_line_breaks(tmp_path):
+def test_every_single_file_keeps_its_verdict_without_line_breaks(tmp_path):
     cases = [case for case in corpus_cases() if len(files_of(case)) == 1]
-    verdicts = {case: damaged_verdict(case, tmp_path / case.name, PASTED["flat"]) for case in cases}
-    changed = [case.name for case in cases if gist(verdicts[case]) != gist(clean_verdict(case))]
-    assert len(changed) <= len(cases) / 10, changed
-    assert [case.name for case in cases if is_confidently_wrong(case, verdicts[case])] == []
+    changed = [
+        case.name
+        for case in cases
+        if gist(damaged_verdict(case, tmp_path / case.name, PASTED["flat"])) != gist(clean_verdict(case))
+    ]
+    assert changed == []

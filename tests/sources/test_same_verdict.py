@@ -10,11 +10,10 @@ import pytest
 from remote_support import every_case
 from support import load
 
-ONE_FILE_CASES = [logs for logs in every_case() if sum(path.is_file() for path in logs.rglob("*")) == 1]
 
-
-def for_each(cases):
-    return pytest.mark.parametrize("logs", cases, ids=lambda logs: logs.parent.name)
+def is_one_file(case):
+    (logs,) = case.values
+    return logs is None or sum(path.is_file() for path in logs.rglob("*")) == 1
 
 
 def verdict(path):
@@ -24,20 +23,20 @@ def verdict(path):
 from_folder = cache(verdict)
 
 
-@for_each(every_case())
+@pytest.mark.parametrize("logs", every_case())
 @pytest.mark.parametrize("kind", ["gztar", "zip"])
 def test_from_an_archive(logs, tmp_path, kind):
     assert verdict(shutil.make_archive(tmp_path / "run", kind, logs.parent, logs.name)) == from_folder(logs)
 
 
-@for_each(every_case())
+@pytest.mark.parametrize("logs", every_case())
 def test_over_ssh(logs, hosts):
     hosts.add("node")
     assert verdict(f"node:{logs}") == from_folder(logs)
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs cat and /dev/fd")
-@for_each(ONE_FILE_CASES)
+@pytest.mark.parametrize("logs", list(filter(is_one_file, every_case())))
 def test_through_a_pipe(logs, tmp_path):
     (file,) = (path for path in logs.rglob("*") if path.is_file())
     with subprocess.Popen(["cat", file], stdout=subprocess.PIPE) as cat:

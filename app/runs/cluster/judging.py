@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -27,15 +28,12 @@ _BATCHES_PER_WORKER = 2
 
 
 def scan_on_cluster(paths: Sequence[str], options: Options) -> Snapshot:
-    """The snapshot has excerpts but no logs, whose lines never leave the workers."""
+    """Judge the run. The snapshot has excerpts but no logs, whose lines never leave the workers."""
     assessor = Assessor(options)
     # A path that is not here is left for each worker to find from its own folder.
     paths = [str(Path(path).absolute()) if Path(path).exists() else path for path in paths]
-    try:
-        with _connect(options.cluster) as client:
-            excerpts, listing = _Scan(Workers(client, paths), paths, options).run(assessor)
-    except OSError as error:
-        raise _unusable(options.cluster, error) from error
+    with connect(options.cluster) as client:
+        excerpts, listing = _Scan(Workers(client, paths), paths, options).run(assessor)
     diagnosis, notes = assessor.assess(excerpts, listing, Circumstances(attempt=options.attempt))
     return Snapshot(
         logs=(),
@@ -66,7 +64,17 @@ class _Client(Client):
             raise
 
 
-def _connect(address: str | None) -> Client:
+@contextmanager
+def connect(address: str | None) -> Iterator[Client]:
+    """A client of the scheduler at this address. Raises InputError if that cannot be used, then or later."""
+    try:
+        with _new_client(address) as client:
+            yield client
+    except OSError as error:
+        raise _unusable(address, error) from error
+
+
+def _new_client(address: str | None) -> Client:
     if not address:  # Dask would start a cluster of its own.
         raise _unusable('""', ValueError(Phrase("the address is empty")))
     try:
@@ -173,7 +181,7 @@ class _Scan:
         return f"{self._labels[disk]}/{name}" if self._node_local else name
 
     def _in_run(self, disk: Disk, file: LogFile) -> LogFile:
-        """A shared disk holds other hosts' logs too, so only a node's own disk tells a log's host."""
+        """Name the log's host, which only a node's own disk tells."""
         return replace(file, name=self._name(disk, file.name), host=disk.host) if self._node_local else file
 
 
@@ -185,7 +193,7 @@ def _label(disks: Sequence[Disk]) -> Iterator[tuple[Disk, str]]:
 
 
 def _batches(sizes: dict[str, int], workers: int) -> Iterator[list[str]]:
-    """Enough to keep the workers busy, each small enough for a worker's memory and cheap to do again."""
+    """Split the logs into enough batches to keep the workers busy, each small and cheap to do again."""
     target = min(_BATCH_BYTES, sum(sizes.values()) / (workers * _BATCHES_PER_WORKER))
     names: list[str] = []
     size = 0

@@ -39,7 +39,7 @@ class _Archive:
 
 
 class Files:
-    """Use it from one thread; it unpacks on another."""
+    """Lists local logs and those in archives. Use it from one thread; it unpacks on another."""
 
     def __init__(self, paths: Sequence[str], options: Options, scratch: Scratch, *, required: bool) -> None:
         self._paths, self._options, self._scratch = paths, options, scratch
@@ -127,7 +127,9 @@ class Files:
         from .unpacking import unpack
 
         self._used_bytes -= earlier.size if earlier and earlier.problem else 0
-        unpacked = unpack(path, self._scratch.new_folder(), self._used_bytes, self._stop)
+        unpacked = unpack(
+            path, self._scratch.new_folder(), self._used_bytes, self._stop, self._local.encoding
+        )
         self._used_bytes += unpacked.size
         return unpacked
 

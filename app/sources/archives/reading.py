@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import IO, NamedTuple, cast
 
 from ...base.phrases import Phrase
-from ...parsers.lines.decoding import decode_line
+from ..local.roots import readable_name
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -102,8 +102,7 @@ class ArchiveReader:
                 if info.isreg():
                     # tarfile's own reader drops the last piece of a member that is cut off.
                     read = cast(IO[bytes], tar.extractfile(info)).read if info.issparse() else stream.read
-                    name = decode_line(info.name.encode(errors="surrogateescape"))
-                    yield ArchiveMember(name, self._chunks(read, info.size), info.mtime)
+                    yield ArchiveMember(readable_name(info.name), self._chunks(read, info.size), info.mtime)
         # tarfile takes a missing or broken header for the end. A real end is followed by zeros alone.
         if stream.tell() - tar.offset < tarfile.BLOCKSIZE:
             raise EOFError
@@ -159,7 +158,7 @@ class ArchiveReader:
 
 def _zip_name(raw: bytes) -> str:
     """Windows writes names in the local code page, and some of its tools use backslashes."""
-    return decode_line(raw).replace("\\", "/")
+    return readable_name(raw).replace("\\", "/")
 
 
 def _inflate(file: IO[bytes], inflater: "zlib._Decompress", size: int) -> bytes:

@@ -34,8 +34,10 @@ class _LimitReached(Exception):
     pass
 
 
-def unpack(archive: Path, folder: Path, used_bytes: int, stop: threading.Event) -> Unpacked:
-    reader, writer = ArchiveReader(archive), _Writer(folder, used_bytes, stop)
+def unpack(
+    archive: Path, folder: Path, used_bytes: int, stop: threading.Event, encoding: str | None = None
+) -> Unpacked:
+    reader, writer = ArchiveReader(archive), _Writer(folder, used_bytes, stop, encoding)
     tops = set()
     try:
         for member in reader.members():
@@ -54,10 +56,10 @@ def unpack(archive: Path, folder: Path, used_bytes: int, stop: threading.Event) 
 
 
 class _Writer:
-    def __init__(self, folder: Path, used_bytes: int, stop: threading.Event) -> None:
+    def __init__(self, folder: Path, used_bytes: int, stop: threading.Event, encoding: str | None) -> None:
         self.size = 0
         self.problem: str | None = None
-        self._folder, self._stop = folder, stop
+        self._folder, self._stop, self._encoding = folder, stop, encoding
         self._room = UNPACKED_BYTES - used_bytes
         self._members = self._logs = self._stand_ins = 0
 
@@ -69,7 +71,7 @@ class _Writer:
         while len(head) < HEAD_BYTES and (chunk := next(member.chunks, b"")):
             head += chunk
         chunks: Iterator[bytes] = chain([head], member.chunks)
-        if reason_not_to_copy(name, head):
+        if reason_not_to_copy(name, head, encoding=self._encoding):
             # Its first bytes are enough to have it listed as skipped, with the reason.
             self._stand_ins += 1
             chunks = iter([head[:HEAD_BYTES]])

@@ -7,7 +7,14 @@ from io import FileIO
 from typing import NamedTuple
 
 from ...base.phrases import Phrase
-from ...parsers.lines.transcoding import TextLayout, Transcoder, guess_layout
+from ...parsers.lines.decoding import (
+    TextLayout,
+    Utf8Stream,
+    decodes_cleanly,
+    find_layout,
+    from_whole_character,
+    whole_characters,
+)
 from ...parsers.paste.signs import looks_pasted
 from .. import triage
 from .timespans import TimeSpan, find_span
@@ -28,6 +35,8 @@ class Inspection(NamedTuple):
     """Why it cannot be read."""
     absent: bool = False
     layout: TextLayout = TextLayout()
+    garbled: bool = False
+    """Some of it is not text in the layout's encoding."""
     pasted: bool = False
 
 
@@ -74,23 +83,26 @@ class Candidate:
     def _judge(self, mode: int) -> Inspection:
         if not stat.S_ISREG(mode):
             return Inspection(Phrase("a pipe, socket or device"))
-        # What is being tailed stays a log, and is not read afresh for the sake of a few Chinese lines.
+        # What is being tailed stays a log, and keeps its encoding.
         established = self.finding.layout if self.is_log and self.stamp and self.stamp[1] else None
         head, tail = self._read_ends(_END_BYTES if established and self.size > 2 * self._end_bytes else None)
         if not established and (reason := triage.signature_reason(head)):
             return Inspection(reason)
-        layout = guess_layout(head, tail, self._encoding)
-        if established:
-            layout = layout._replace(gb18030=established.gb18030, wide=layout.wide or established.wide)
-        text = b"\n".join(Transcoder(layout).feed(end) for end in (head, tail) if end)
+        encoding = established.encoding if established and not self.finding.pasted else self._encoding
+        layout = find_layout(head + tail, encoding)
+        text = b"\n".join(filter(None, map(Utf8Stream(layout).feed, (head, tail))))
         if not established and triage.is_binary(text, self.base_name):
             return Inspection(triage.BINARY)
         if not established and not self.named and (reason := triage.text_reason(text, self.base_name)):
             return Inspection(reason)
-        return Inspection(layout=layout, pasted=self._is_pasted(text, was_read=established is not None))
+        return Inspection(
+            layout=layout,
+            garbled=self.finding.garbled or not decodes_cleanly(head + tail, layout.encoding),
+            pasted=self._is_pasted(text, was_read=established is not None),
+        )
 
     def _is_pasted(self, text: bytes, was_read: bool) -> bool:
-        """The signs are slow to look for, and pastes come singly and do not grow as logs do."""
+        """Look for signs of pasting where they are likely: pastes come singly, and do not grow."""
         if was_read and self.size > 2 * _END_BYTES:
             return self.finding.pasted
         if not self._may_be_paste and text.count(b"\n") > 2 + len(text) // 2000:
@@ -104,9 +116,9 @@ class Candidate:
         with FileIO(self.path) as file:
             if self.size <= 2 * end_bytes:
                 return file.read(2 * end_bytes) or b"", b""
-            head = file.read(end_bytes) or b""
+            head = whole_characters(file.read(end_bytes) or b"")
             file.seek((self.size - end_bytes) & ~3)
-            return head, file.read(end_bytes + 3) or b""
+            return head, from_whole_character(file.read(end_bytes + 3) or b"")
 
     def sample(self) -> tuple[bytes, bytes]:
         """Its first and last few kilobytes as they are now, in UTF-8."""
@@ -115,8 +127,8 @@ class Candidate:
             head, tail = self._read_ends(_END_BYTES) if self.is_log else (b"", b"")
         except OSError:
             return b"", b""
-        layout = self.finding.layout
-        return Transcoder(layout).feed(head), Transcoder(layout).feed(tail or head)
+        head, tail = map(Utf8Stream(self.finding.layout).feed, (head, tail))
+        return head, tail or head
 
     def span(self) -> TimeSpan | None:
         return find_span(*self.sample())

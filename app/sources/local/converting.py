@@ -10,8 +10,7 @@ from pathlib import Path
 from ...base import limits
 from ...base.errors import InputError
 from ...base.phrases import Phrase
-from ...parsers.lines.decoding import to_utf8
-from ...parsers.lines.transcoding import TextLayout, Transcoder, is_ascii_compatible
+from ...parsers.lines.decoding import TextLayout, Utf8Stream
 from ..listing import LogFile
 from ..reading import LogReader
 from .candidates import Candidate
@@ -27,7 +26,7 @@ class _Copy:
         self.path = path
         self._reader = LogReader(file.path, file.rotated)
         self._layouts = itertools.chain(layouts, itertools.repeat(self.layout))
-        self._transcoder = Transcoder(next(self._layouts))
+        self._stream = Utf8Stream(next(self._layouts))
         self._taken = self._written = 0
         self._unwritten = b""
         self._line_is_open = False
@@ -45,11 +44,11 @@ class _Copy:
                 continue
             seam = b""
             if piece.after_seam:
-                self._transcoder = Transcoder(next(self._layouts))
+                self._stream = Utf8Stream(next(self._layouts))
                 seam = b"\n" * self._line_is_open
             new = bytes(memoryview(buffer)[max(0, self._taken - piece.offset) : piece.size])
             self._taken = piece.offset + piece.size
-            self._write(seam + self._transcoder.feed(new))
+            self._write(seam + self._stream.feed(new))
 
     def _write(self, data: bytes) -> None:
         self._unwritten += data
@@ -74,12 +73,10 @@ class Converter:
 
     def readable(self, log: Candidate, parts: Sequence[Candidate]) -> LogFile | None:
         """The log as the index can read it, or None if it cannot be made so."""
-        layout = log.finding.layout
         file = LogFile(
             name=log.name,
             path=Path(log.path),
             rotated=tuple(Path(part.path) for part in parts),
-            encoding=layout.encoding,
         )
         size = log.size + sum(part.size for part in parts)
         layouts = [each.finding.layout for each in (*parts, log)]
@@ -89,7 +86,7 @@ class Converter:
             is_paste = self._repair_pastes and log.finding.pasted and not parts
             if is_paste and (repaired := self._repaired(log, file)):
                 return repaired
-            if log.name not in self._copies and not any(_needs_copy(each, size) for each in layouts):
+            if log.name not in self._copies and set(layouts) == {TextLayout()}:
                 return file
             if size <= limits.CONVERTED_BYTES:
                 return self._copied(file, layouts)
@@ -132,7 +129,7 @@ class Converter:
         if copy is None or (copy.layout != layouts[-1] and not _only_truncated(file)):
             copy = self._copies[file.name] = _Copy(file, layouts, self._new_path())
         copy.update()
-        return replace(file, path=copy.path, rotated=(), encoding=_encoding_of_copy(layouts[-1]))
+        return replace(file, path=copy.path, rotated=())
 
     def _repaired(self, log: Candidate, file: LogFile) -> LogFile | None:
         stamp, repaired = self._repairs.get(log.name, (None, None))
@@ -161,29 +158,16 @@ class Converter:
 
         if log.size > limits.PASTE_BYTES:
             return None
-        layout, data = log.finding.layout, file.path.read_bytes()
-        lines = Transcoder(layout).feed(data).split(b"\n", limits.PASTE_LINES + 1)
-        if len(lines) > limits.PASTE_LINES + 1:
+        data = file.path.read_bytes()
+        text = data if log.finding.layout == TextLayout() else Utf8Stream(log.finding.layout).feed(data)
+        if text.count(b"\n") > limits.PASTE_LINES:
             return None
-        text = b"\n".join(to_utf8(line, _encoding_of_copy(layout)) for line in lines)
         original, path = file.path, self._new_path()
         if text != data:
             original = self._new_path()
             original.write_bytes(text)
         path.write_bytes(repair_paste(text))
-        return replace(file, path=path, encoding=None, pasted=True, original=original)
-
-
-def _encoding_of_copy(layout: TextLayout) -> str | None:
-    """A stated encoding whose lines need no converting stays as it is."""
-    return layout.encoding if layout.encoding and is_ascii_compatible(layout.encoding) else None
-
-
-def _needs_copy(layout: TextLayout, size: int) -> bool:
-    """GB18030 can be shown without a copy, but Chinese words cannot be searched for in it."""
-    if layout.encoding != _encoding_of_copy(layout):
-        return True
-    return layout.wide or layout.bare_cr or (layout.gb18030 and size <= limits.GB18030_COPY_BYTES)
+        return replace(file, path=path, pasted=True, original=original)
 
 
 def _only_truncated(file: LogFile) -> bool:

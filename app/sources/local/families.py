@@ -36,7 +36,7 @@ def find_rotated(logs: Mapping[str, Candidate], listed: Collection[str]) -> dict
 
 
 def _written_together(log: Candidate, other: Candidate) -> bool:
-    """Some programs name rank 1's file `train.log.1`."""
+    """Whether their times overlap: some programs name rank 1's file `train.log.1`."""
     ours, theirs = log.span(), other.span()
     if ours is None or theirs is None:
         return False
@@ -69,7 +69,7 @@ def find_glog_copies(logs: Iterable[Candidate]) -> dict[str, str]:
 
 
 def _outlasts(copy: Candidate, log: Candidate) -> bool:
-    """INFO is buffered, so a process that was killed may have its last words only in the WARNING file."""
+    """Whether `copy` ends later. INFO is buffered, so a killed process's last words may be missing there."""
     if time.time() - copy.modified < _GLOG_BUFFER_SECONDS:
         return False
     ours, theirs = copy.span(), log.span()

@@ -50,7 +50,7 @@ class _Remarks:
 
 
 class LocalFiles:
-    """Use it from one thread. Converted copies go below `spool_folder`, which the caller removes."""
+    """Lists the logs. Use it from one thread. Copies go below `spool_folder`, which the caller removes."""
 
     def __init__(
         self,
@@ -66,7 +66,7 @@ class LocalFiles:
 
         The caller may go on adding to `unpacked` the folders into which it has unpacked `Listing.archives`.
         """
-        self._encoding = _check_encoding(options.encoding)
+        self.encoding = codec_name(options.encoding)
         self._clock = clock
         self._roots = Roots(paths)
         self._walker = Walker(clock)
@@ -151,7 +151,7 @@ class LocalFiles:
                 self._candidates[name] = known[name]
             else:
                 self._candidates[name] = Candidate(
-                    path, name, named=path in named, among=len(kept), encoding=self._encoding
+                    path, name, named=path in named, among=len(kept), encoding=self.encoding
                 )
         self._polled = list(self._candidates.values())
         remarks.skipped = _summarise(remarks.skipped)
@@ -172,6 +172,9 @@ class LocalFiles:
             if name not in left_out and (file := self._make_file(log, rotated.get(name, ()), remarks)):
                 files.append(file)
         self._listed |= {file.name: file for file in files}
+        remarks.warnings += _warn_of_garbled(
+            [log for name, log in logs.items() if name not in choice.left_out]
+        )
         if not files and not remarks.archives and not remarks.warnings and remarks.skipped:
             remarks.warnings.append(
                 Phrase("No file here looks like a log. To read one anyway, open it by its own name.")
@@ -198,7 +201,10 @@ class LocalFiles:
                 remarks.archives.append(Path(each.path))
             elif problem:
                 remarks.cannot_read(name, problem, like_log or each.named)
-            elif reason and (each.named or (like_log and reason is triage.BINARY)):
+            elif reason is triage.BINARY and (each.named or like_log):
+                why = Phrase("a binary file, or text in an encoding that --encoding must name")
+                remarks.cannot_read(name, why, like_log)
+            elif reason and each.named:
                 remarks.cannot_read(name, reason, like_log)
             elif reason:
                 remarks.skipped.append(Skipped(name, reason))
@@ -215,7 +221,8 @@ class LocalFiles:
         return replace(file, rotated=known.rotated) if file and known and known.path == file.path else file
 
 
-def _check_encoding(name: str | None) -> str | None:
+def codec_name(name: str | None) -> str | None:
+    """Python's name for the encoding that a user typed. Raises InputError if there is none."""
     if name is None:
         return None
     try:
@@ -224,6 +231,21 @@ def _check_encoding(name: str | None) -> str | None:
     except (LookupError, ValueError):
         raise InputError(f"{name}: no such encoding; try utf-8, gb18030, utf-16 or latin-1") from None
     return "utf-8" if encoding == "utf-8-sig" else encoding
+
+
+def _warn_of_garbled(logs: Sequence[Candidate]) -> list[str]:
+    """One warning for all the logs that do not decode cleanly."""
+    garbled = [log for log in logs if log.finding.garbled]
+    if not garbled:
+        return []
+    return [
+        Phrase(
+            "{names}: some bytes are not {encoding} text, so lines may be garbled. "
+            "If the log has another encoding, name it with --encoding",
+            names=garbled[0].name + (f" (+{len(garbled) - 1})" if garbled[1:] else ""),
+            encoding=garbled[0].finding.layout.encoding.upper(),
+        )
+    ]
 
 
 def _remarks_on_folders(tree: Tree, resolved: Resolved, roots: Roots) -> _Remarks:

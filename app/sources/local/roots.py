@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from ...base import limits
 from ...base.phrases import Phrase
-from ...parsers.lines.decoding import decode_line
 
 _ARCHIVE_SUFFIX = re.compile(r"(?:\.tar)?\.\w+$")
+_UNDECODED_NAME = re.compile(r"[^/\udc80-\udcff]*[\udc80-\udcff][^/]*")
 
 
 class Resolved(NamedTuple):
@@ -110,9 +110,11 @@ def _has_wildcard(text: str) -> bool:
 
 
 def readable_name(path: str | bytes) -> str:
-    """A name from a Chinese Windows machine may be GB18030, which Python hands over as lone surrogates."""
-    raw = os.fsencode(path)
-    if raw.isascii():
-        return raw.decode()
-    text = "/".join(map(decode_line, raw.split(b"/")))
-    return raw.decode(errors="backslashreplace") if "\ufffd" in text else text
+    """A path as text. The names in it that Python could not decode come from Chinese Windows, in GB18030."""
+    if isinstance(path, bytes):
+        path = path.decode(errors="surrogateescape")
+    if path.isascii():
+        return path
+    return _UNDECODED_NAME.sub(
+        lambda name: name[0].encode(errors="surrogateescape").decode("gb18030", "backslashreplace"), path
+    )

@@ -1,6 +1,5 @@
 """Tell `node{01..16}:/data/log` from a local path, and spell out its hosts."""
 
-import itertools
 import os
 import posixpath
 import re
@@ -13,9 +12,7 @@ MOST_HOSTS = 1024
 _ADDRESS = re.compile(r"((?:\[[^\]/]*\]|[^:/\\\[])+):(.*)", re.DOTALL)
 _URL = re.compile(r"([a-zA-Z][a-zA-Z0-9+]*)://([^/]*)(.*)", re.DOTALL)
 _DRIVE = re.compile(r"[a-zA-Z]:" if os.name == "nt" else r"[a-zA-Z]:\\|[A-Z]:/")
-_GROUP = re.compile(r"\{([^{}]*)\}|\[([0-9,-]+)\]")
-_LIST_ITEM = re.compile(r"(?:\{[^{}]*\}|\[[^\]]*\]|[^,])+")
-_RANGE = re.compile(r"([0-9]{1,9})(?:(?:\.\.|-)([0-9]{1,9}))")
+_NUMBER_LIST = re.compile(r"[\[{]([0-9,-]+)[\]}]")
 _HOST = re.compile(r"(?:\w[\w.+@-]*@)?(?:\w[\w.+-]*|\[[0-9a-fA-F:.]+(?:%\w+)?\])(?::[0-9]{1,5})?")
 """OpenSSH hands the name to a shell when the user's config has a ProxyCommand, so it must be plain."""
 
@@ -37,7 +34,7 @@ def is_address(text: str) -> bool:
 
 
 def parse_addresses(text: str) -> list[Address]:
-    """Of a text for which `is_address` holds."""
+    """The hosts and path in a text for which `is_address` holds."""
     if url := _URL.fullmatch(text):
         if url[1] != "ssh":
             raise InputError(Phrase("{path} is a URL: download it first, or pipe it in", path=text))
@@ -45,7 +42,7 @@ def parse_addresses(text: str) -> list[Address]:
     else:
         hosts, path = _ADDRESS.findall(text)[0]
     path = posixpath.normpath(re.sub(r"^~(?:/+|$)", "", path))
-    names = [name for item in _LIST_ITEM.findall(hosts) for name in _expand(item)] or [hosts]
+    names = _expand(hosts) or [hosts]
     for name in names:
         if not _HOST.fullmatch(name):
             raise InputError(
@@ -62,25 +59,20 @@ def destination(host: str) -> list[str]:
     return [*(("-p", port) if port else ()), "--", re.sub(r"[\[\]]", "", name)]
 
 
-def _expand(pattern: str) -> list[str]:
-    """The shell's `{01..16}` and `{a,b}`, and Slurm's `[01-04,07]`."""
-    names, end = [""], 0
-    for group in _GROUP.finditer(pattern):
-        choices = (choice for item in (group[1] or group[2] or "").split(",") for choice in _choices(item))
-        between, end = pattern[end : group.start()], group.end()
-        longer = itertools.product(names, itertools.islice(choices, MOST_HOSTS + 1))
-        names = [name + between + choice for name, choice in itertools.islice(longer, MOST_HOSTS + 1)]
-        if len(names) > MOST_HOSTS:
-            raise InputError(
-                Phrase("{hosts} names over {limit} hosts: use --cluster", hosts=pattern, limit=MOST_HOSTS)
-            )
-    return [name + pattern[end:] for name in names]
+def _expand(hosts: str) -> list[str]:
+    """Spell out the shell's `{01..16}` and `{a,b}`, and Slurm's `gpu[01-04,07],login`."""
+    import bracex
+
+    pattern = _NUMBER_LIST.sub(lambda found: _as_braces(found[1]), hosts)
+    try:  # The braces make a list of the whole; its last item is empty, and counts towards the limit.
+        return [name for name in bracex.expand(f"{{{pattern},}}", limit=MOST_HOSTS + 1) if name]
+    except bracex.ExpansionLimitException:
+        raise InputError(
+            Phrase("{hosts} names over {limit} hosts: use --cluster", hosts=hosts, limit=MOST_HOSTS)
+        ) from None
 
 
-def _choices(item: str) -> list[str]:
-    found = _RANGE.fullmatch(item)
-    if not found:
-        return [item]
-    first, last = sorted(map(int, found.groups()))
-    width = max((len(end) for end in found.groups() if end.startswith("0")), default=0)
-    return [str(number).zfill(width) for number in range(first, last + 1)[: MOST_HOSTS + 1]]
+def _as_braces(numbers: str) -> str:
+    """`01-04,07` as `{{01..04},07}`."""
+    items = re.sub(r"([0-9]+)-([0-9]+)", r"{\1..\2}", numbers)
+    return f"{{{items}}}" if "," in items else items

@@ -13,6 +13,7 @@ from ...config.options import Options
 from .. import triage
 from ..archives.files import Files
 from ..listing import Listing
+from ..local.files import codec_name
 from ..local.roots import readable_name
 from ..scratch import Scratch, needing_room
 from .link import Link, LinkError
@@ -72,7 +73,7 @@ class Host:
         self._roots = tuple(f"{name}:{path}" for path in paths)
         self._options, self._scratch, self._fleet = options, scratch, fleet
         self._folder = scratch.new_folder()
-        self._syncer = Syncer(paths, self._folder)
+        self._syncer = Syncer(paths, self._folder, codec_name(options.encoding))
         self._files: tuple[Mapping[str, bool], Files] | None = None
         self._previews: Listing | None = None
         self._link: Link | None = None

@@ -34,7 +34,7 @@ class Survey(NamedTuple):
 
 
 def survey(link: Link, root: bytes) -> Survey:
-    """Of a folder, all that is not hidden. Of a file, also its rotations and its `envlog`."""
+    """List all that is not hidden in a folder, or a file with its rotations and its `envlog`."""
     kind = link.ask(("kind", root)).decode(errors="replace")
     folder, linked = root, set()
     if kind == "folder":
@@ -64,7 +64,7 @@ def _parse(listing: bytes) -> Iterator[tuple[bytes, RemoteFile]]:
 
 
 def _date(month: int, day: int, hour: int, minute: int, year: int) -> int:
-    """`ls` leaves out the year of the last six months."""
+    """Seconds since 1970. `ls` leaves out the year of the last six months."""
     this_year = time.gmtime().tm_year
     years = [year] if year else [this_year + 1, this_year, this_year - 1]
     dates = [calendar.timegm((each, month, day, hour, minute, 0)) for each in years]
@@ -72,7 +72,7 @@ def _date(month: int, day: int, hour: int, minute: int, year: int) -> int:
 
 
 def _without_second_names(found: dict[bytes, RemoteFile], linked: set[bytes]) -> dict[bytes, RemoteFile]:
-    """glog links `app.INFO` to its newest file; its lines must not count twice."""
+    """Drop links to files that are listed too, such as glog's `app.INFO`."""
 
     def through_link(name: bytes) -> bool:
         return bool(name) and (name in linked or through_link(name.rpartition(b"/")[0].rstrip(b"/")))

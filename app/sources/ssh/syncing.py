@@ -11,7 +11,7 @@ from pathlib import Path
 
 from ...base import limits
 from ...base.phrases import Phrase
-from ...parsers.lines.transcoding import guess_layout
+from ...parsers.lines.decoding import find_layout, whole_characters
 from .. import triage
 from ..listing import Skipped
 from ..local.roots import readable_name
@@ -40,7 +40,8 @@ class Remarks:
 
 
 class Syncer:
-    def __init__(self, paths: Sequence[str], folder: Path) -> None:
+    def __init__(self, paths: Sequence[str], folder: Path, encoding: str | None) -> None:
+        self._encoding = encoding
         self.lock = threading.Lock()
         """Held while the mirror's files are renamed."""
         self.kinds = dict.fromkeys(paths, "")
@@ -160,7 +161,7 @@ class Syncer:
         self._mirror.fetch(link, ((copy, HEAD_BYTES) for copy in young))
         for copy in young:
             if copy.size and (label := self._labels[copy.name]):
-                copy.skipped = reason_not_to_copy(label, _head(copy), copy.entry.size)
+                copy.skipped = reason_not_to_copy(label, _head(copy), copy.entry.size, self._encoding)
 
     def _sample(self) -> Sample:
         return {copy.name: (copy.entry.inode, _head(copy)) for copy in self._copies if not copy.skipped}
@@ -179,7 +180,7 @@ class Syncer:
         for copy in dict.fromkeys((*large, *logs)):
             if copy in large:
                 head, end = _head(copy), b"".join(link.reply())
-                wide = guess_layout(head).wide
+                wide = find_layout(whole_characters(head), self._encoding).encoding.startswith("utf-16")
                 text = end if wide else head[: head.rfind(b"\n") + 1] + end[end.find(b"\n") + 1 :]
             else:
                 text = copy.path.read_bytes()

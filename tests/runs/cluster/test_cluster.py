@@ -122,7 +122,7 @@ def base_names(snapshot):
     return sorted(excerpt.file.rpartition("/")[2] for excerpt in snapshot.excerpts)
 
 
-@pytest.mark.parametrize("logs", every_case(), ids=lambda logs: logs.parent.name)
+@pytest.mark.parametrize("logs", every_case())
 def test_the_verdict_is_that_of_the_folder(nodes, logs):
     assert nodes.scan(logs).verdict == load(logs, verdict_only=True).verdict
 

@@ -119,7 +119,7 @@ def test_a_binary_file_with_a_logs_name_is_a_gap(logs, find):
     listing = find(write_logs(logs, {"workerlog.0": "x\n", "workerlog.1": NOISE})).refresh()
     assert (listing.gaps, listing.warnings) == (
         ("workerlog.1",),
-        ("workerlog.1 was not read: a binary file",),
+        ("workerlog.1 was not read: a binary file, or text in an encoding that --encoding must name",),
     )
 
 

@@ -47,10 +47,14 @@ def test_a_host_name_that_ssh_or_a_shell_could_take_for_more_is_refused(host):
         parse_addresses(f"{host}:/log")
 
 
-@pytest.mark.parametrize("text", ["n{1..999999999}:l", "n{1..99}{1..99}{1..99}:l"])
+@pytest.mark.parametrize("text", ["n[1-1025]:l", "n{1..999999999}:l", "n{1..99}{1..99}{1..99}:l"])
 def test_too_many_hosts_are_refused(text):
     with pytest.raises(InputError, match="--cluster"):
         parse_addresses(text)
+
+
+def test_the_most_hosts_are_taken():
+    assert len(parse_addresses("n[1-1000,1001-1023],m[7]:l")) == 1024
 
 
 def test_a_web_address_is_not_taken_for_a_host():
