@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from ..parsers.lines.blocks import Indexes
 from ..parsers.lines.clock import DAY, YEAR
+from ..parsers.lines.formats import FormatSet
 from ..sources.listing import LogFile
 from ..sources.reading import LogReader, Piece
 from .column import Column
@@ -33,6 +34,8 @@ class LogBuilder:
     def __init__(self, file: LogFile, table: WriterTable) -> None:
         self.file = file
         self.reader = LogReader(file.path, file.rotated)
+        self.formats = FormatSet(())
+        """Set by the indexer, which learns them from the first lines."""
         self._sightings = Column(np.int64)
         self._table = table
         self._offsets, self._writers = Column(np.uint32), Column(np.uint16)
@@ -66,6 +69,16 @@ class LogBuilder:
         self._size = piece.offset + piece.size
         self._unfinished_at = None if piece.finished else int(offsets[-1])
         self._log = None
+
+    def replace_prefixes(self, formats: FormatSet, lines: ParsedLines) -> None:
+        """Take every line's writer, level and time as other formats read them. Old snapshots keep theirs."""
+        self.formats = formats
+        self._writers, self._times, self._levels = Column(np.uint16), Column(np.int64), Column(np.uint8)
+        self._writers.append(lines.writer_numbers)
+        if lines.levels is not None and lines.clocks is not None:
+            self._levels.append(lines.levels)
+            self._times.append(self._continue_times(lines.clocks))
+        self._counts, self._counted, self._log = Counter(), 0, None
 
     def _drop_last_line(self) -> None:
         last = self._offsets.length - 1
@@ -104,6 +117,7 @@ class LogBuilder:
             self._log = Log(
                 file=self.file,
                 reader=self.reader,
+                formats=self.formats,
                 low_offsets=self._offsets.values,
                 wraps=tuple(self._wraps),
                 size=self._size,

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..parsers.lines.blocks import Indexes
+from ..parsers.lines.formats import FormatSet
 from ..sources.listing import LogFile
 from ..sources.reading import LogReader
 from .writers import Writer
@@ -22,6 +23,8 @@ class Log:
 
     file: LogFile
     reader: LogReader
+    formats: FormatSet
+    """The run's, and those learned from this log. Parse its lines with these."""
     low_offsets: NDArray[np.uint32]
     """Each line's offset, modulo 2**32."""
     wraps: tuple[int, ...]

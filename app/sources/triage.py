@@ -79,7 +79,7 @@ def name_reason(name: str) -> str | None:
     return _NAME_REASONS[named.lastindex - 1] if named and named.lastindex else None
 
 
-def skip_reason(name: str, head: bytes, encoding: str | None) -> str | None:
+def skip_reason(name: str, head: bytes, encoding: str | None = None) -> str | None:
     """Why a file with this base name and these first bytes is no log. `ARCHIVE` may hold some."""
     if reason := name_reason(name) or signature_reason(head):
         return reason

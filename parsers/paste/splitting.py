@@ -77,7 +77,7 @@ _BEGINNINGS = (
     r"\[Hint: |what\(\):|FatalError: |Fatal Python error: |Extension modules: |Exception ignored in",
     r"(?:[A-Za-z]:|[\w.]{0,40})[/\\]\S{1,300}\.py:\d+: \w{0,40}Warning: |warnings\.warn\(",
     r"Container rank \d+ status |env \{'|launch proc_id:|trainers_endpoints: ",
-    r"server not ready, |not ready endpoints:",
+    r"server not ready, |not ready endpoints:|Initializing distributed: ",
     r"srun: |slurmstepd(?:-[\w.-]{1,60})?: |wandb: |usage: |[\w.-]{1,60}\.py: error: ",
     r"\S{1,200}\.sh: (?:line \d+:|行 \d+:|第 \d+ 行：)|ERROR: Unexpected ",
     r"(?:mpirun|mpiexec|orterun|prterun) has exited due to |MPI_ABORT was invoked on ",
