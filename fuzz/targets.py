@@ -13,10 +13,9 @@ from paddlelogview.config.knowledge import load_knowledge
 from paddlelogview.config.options import Options
 from paddlelogview.diagnosis.judge import Circumstances
 from paddlelogview.notes.reading import parse_note
-from paddlelogview.parsers.lines.decoding import decode_line, strip_escapes, to_utf8
+from paddlelogview.parsers.lines.decoding import Utf8Stream, decode_text, find_layout, strip_escapes
 from paddlelogview.parsers.lines.excerpt import Excerpt
 from paddlelogview.parsers.lines.line import parse_line
-from paddlelogview.parsers.lines.transcoding import Transcoder, decode_text, guess_layout
 from paddlelogview.parsers.paste.repair import repair_paste
 from paddlelogview.parsers.paste.signs import looks_pasted
 from paddlelogview.report.gathering import draft_report
@@ -43,9 +42,8 @@ def _assessor() -> Assessor:
 
 
 def decoding(data: bytes) -> None:
-    assert to_utf8(data) in (data, decode_line(data).encode())
     strip_escapes(decode_text(data)).encode()
-    transcoder = Transcoder(guess_layout(data))
+    transcoder = Utf8Stream(find_layout(data, None))
     for piece in data.split(FILE_BREAK):
         transcoder.feed(piece)
     skip_reason("workerlog.0", data)

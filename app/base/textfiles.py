@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from ..parsers.lines.transcoding import decode_text
+from ..parsers.lines.decoding import decode_text
 from . import limits
 from .errors import InputError
 

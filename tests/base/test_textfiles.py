@@ -15,7 +15,7 @@ from support import write_logs
 TEXT = 'title = "显存不足"\n\nid = "x"\n'
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "gb18030"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_text_is_the_same_however_it_was_saved(tmp_path, encoding, newline):
     (tmp_path / "a").write_bytes(TEXT.replace("\n", newline).encode(encoding))

@@ -130,7 +130,7 @@ class MessageCounter:
             return _UNPARSED
         self._allowance -= 1
         raw = (raw.rstrip().rpartition(b"\r")[2])[:_LONGEST_LINE]
-        line = parse_line(raw, 0, snapshot.formats, log.file.encoding)
+        line = parse_line(raw, 0, snapshot.formats)
         number = self._intern(line.message, line.prefix.level, snapshot, raw)
         if len(self._by_shape) >= _MOST_TEMPLATES:
             self._by_shape.clear()
@@ -196,8 +196,7 @@ def with_own_words(snapshot: Snapshot, messages: Sequence[Message]) -> tuple[Mes
     raws = snapshot.read(np.array([message.line_id for message in messages], np.int64), 1 << 20)
     worded = []
     for message, raw in zip(messages, raws, strict=True):
-        encoding = snapshot.logs[message.line_id >> INDEX_BITS].file.encoding
-        text = last_state(parse_line(raw or b"", 0, snapshot.formats, encoding).message)
+        text = last_state(parse_line(raw or b"", 0, snapshot.formats).message)
         is_same = template_of(text) == message.template
         worded.append(message._replace(example=clip(text, _LONGEST_EXAMPLE)) if is_same else message)
     return tuple(worded)
