@@ -49,10 +49,8 @@ def _compile(pattern: str) -> re.Pattern[bytes]:
 
 def _with_narrow_punctuation(text: bytes) -> bytes:
     """Offsets must hold, so each replacement is as long as what it replaces."""
-    encoding = "utf-8" if decode_line(text) == text.decode(errors="replace") else "gb18030"
     for wide, narrow in _WIDE_PUNCTUATION.items():
-        spelling = wide.encode(encoding)
-        text = text.replace(spelling, narrow.rjust(len(spelling)))
+        text = text.replace(wide.encode(), narrow.rjust(len(wide.encode())))
     return text
 
 
@@ -104,8 +102,8 @@ class Vocabulary:
         return FieldLayout(ordered, counters, bool(fields and self._evaluation.search(text)))
 
 
-def name_of(field: Field, layout: FieldLayout, record: bytes, encoding: str | None = None) -> str:
-    return decode_line(record[slice(*field.name)], encoding) + EVALUATION_SUFFIX * layout.is_evaluation
+def name_of(field: Field, layout: FieldLayout, record: bytes) -> str:
+    return decode_line(record[slice(*field.name)]) + EVALUATION_SUFFIX * layout.is_evaluation
 
 
 @cache

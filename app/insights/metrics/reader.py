@@ -91,8 +91,7 @@ class NameFinder:
             # Names that differ only in digits, as top1 and top5 do, share a shape.
             varies = any(b"0" in shape[slice(*each.name)] for each in layout.fields)
             for place in own:
-                encoding = snapshot.logs[logs[place]].file.encoding
-                names = dict.fromkeys(name_of(each, layout, lines[place], encoding) for each in layout.fields)
+                names = dict.fromkeys(name_of(each, layout, lines[place]) for each in layout.fields)
                 source = (logs[place], ranks[place]) if settled else None
                 listed = [self._sight(name, layout, source) for name in names]
                 if all(listed) and not varies:
@@ -119,16 +118,13 @@ class MetricReader:
         self.name = name
         self._scan = BatchReader(budget_bytes)
         self._extractor: Extractor | None = None
-        self._encodings: set[str | None] = set()
         self._columns: dict[tuple[int, int], Column] = {}
         self._held: list[tuple[Readings, NDArray[np.int32]]] = []
 
     def update(
         self, snapshot: Snapshot, cancel: threading.Event | None = None, progress: Progress | None = None
     ) -> Metric:
-        encodings = {None, *(log.file.encoding for log in snapshot.logs)}
-        if self._extractor is None or encodings != self._encodings:
-            self._extractor, self._encodings = Extractor(self.name, snapshot.formats, encodings), encodings
+        self._extractor = self._extractor or Extractor(self.name, snapshot.formats)
         if not self._scan.move_to(snapshot):
             self._columns, self._held = {}, []
         for batch in self._scan.new_lines(snapshot, cancel, progress):

@@ -1,7 +1,6 @@
 """Take one metric's numbers out of a batch of lines, with no Python code run for each line."""
 
 import re
-from contextlib import suppress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -45,16 +44,12 @@ def _numbers(
 class Extractor:
     """Parses one record of each shape in Python, and reads the others at the same offsets."""
 
-    def __init__(self, name: str, formats: FormatSet, encodings: set[str | None]) -> None:
-        self._formats, self._encodings = formats, encodings
+    def __init__(self, name: str, formats: FormatSet) -> None:
+        self._formats = formats
         self._is_evaluation = name.endswith(EVALUATION_SUFFIX)
         self._name = name.removesuffix(EVALUATION_SUFFIX)
         self._name_shape = re.sub("[0-9]", "0", self._name)
         self._name_digits = [ord(each) for each in re.findall("[0-9]", self._name)]
-        self._spellings = set()
-        for encoding in {"utf-8", "gb18030", *filter(None, encodings)}:
-            with suppress(UnicodeError):
-                self._spellings.add(self._name.encode(encoding))
         self._plans: dict[bytes, list[list[int]]] = {}
 
     def _plan(self, shape: bytes, record: bytes) -> list[list[int]]:
@@ -67,7 +62,7 @@ class Extractor:
             self._plans[shape] = plans = []
             for field in layout.fields if layout.is_evaluation == self._is_evaluation else ():
                 name = shape[slice(*field.name)]
-                if any(decode_line(name, each) == self._name_shape for each in self._encodings):
+                if decode_line(name) == self._name_shape:
                     spans = [n for start, end in (field.value, *counters) for n in (start, end - start)]
                     digits = [at for at in range(*field.name) if shape[at] == ord("0")]
                     if len(digits) == len(self._name_digits):
@@ -77,12 +72,12 @@ class Extractor:
     def extract(self, batch: Batch) -> tuple[Readings, NDArray[np.int32]]:
         """The readings in the order of their lines, and the rank of each."""
         buffer = np.frombuffer(batch.data + b" " * LONGEST_NUMBER, np.uint8)
-        hits = [_find(buffer, spelling) for spelling in self._spellings if spelling]
-        if not any(map(len, hits)):
+        hits = _find(buffer, self._name.encode(errors="replace") or b"\n")
+        if not len(hits):
             return np.empty(0, READING), np.empty(0, np.int32)
         breaks = np.flatnonzero(buffer <= 13)
         breaks = breaks[(buffer[breaks] == 10) | (buffer[breaks] == 13)]
-        records = np.flatnonzero(np.bincount(np.searchsorted(breaks, np.concatenate(hits)))[: len(breaks)])
+        records = np.flatnonzero(np.bincount(np.searchsorted(breaks, hits))[: len(breaks)])
         starts = np.append(0, breaks + 1)[records]
         ends = np.minimum(breaks[records], starts + LONGEST_RECORD)
         zeroed = batch.data.translate(ZERO_DIGITS)
