@@ -4,7 +4,7 @@ import threading
 
 from ..base.errors import InputError
 from ..base.phrases import Phrase
-from ..index.line_ids import INDEX_BITS, LineIds, split_by_log
+from ..index.line_ids import LineIds, split_by_log
 from ..index.search import Cancelled
 from ..parsers.lines.decoding import decode_line
 from ..runs.snapshot import Snapshot
@@ -33,14 +33,12 @@ def copy_lines(
     for start in range(0, len(line_ids), _BATCH):
         if cancel.is_set():
             raise Cancelled
-        batch = line_ids[start : start + _BATCH]
-        for line_id, raw in zip(batch.tolist(), snapshot.read(batch), strict=True):
-            encoding = snapshot.logs[line_id >> INDEX_BITS].file.encoding
+        for raw in snapshot.read(line_ids[start : start + _BATCH]):
             if raw is None:
                 copied.append(Phrase("(this line is no longer on disk)"))
-            elif prefixes and (line := decode_line(raw, encoding)).isprintable():
+            elif prefixes and (line := decode_line(raw)).isprintable():
                 copied.append(line)
             else:
-                text = read_text(raw, snapshot.formats, encoding, as_written=as_written)
+                text = read_text(raw, snapshot.formats, as_written=as_written)
                 copied.append(text.plain if prefixes else text.message)
     return copied

@@ -1,9 +1,12 @@
 """Filters as the user sets them, and the query that they add up to."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from functools import lru_cache
 from typing import Any, Literal, TypeVar, get_args
+
+import msgspec
 
 from ..base.errors import InputError
 from ..base.phrases import Phrase
@@ -111,11 +114,8 @@ def to_json(filters: Sequence[Filter]) -> list[dict[str, Any]]:
 
 def from_json(saved: object) -> list[Filter]:
     """Read stored filters, leaving out whatever is not one."""
-    types = {name: type(value) for name, value in asdict(Filter("include", "")).items()}
-    return [
-        Filter(**each)
-        for each in (saved if isinstance(saved, list) else ())
-        if isinstance(each, dict)
-        and {name: type(value) for name, value in each.items()} == types
-        and each["kind"] in FILTER_KINDS
-    ]
+    filters = []
+    for each in saved if isinstance(saved, list) else ():
+        with suppress(msgspec.ValidationError):
+            filters.append(msgspec.convert(each, Filter))
+    return filters

@@ -79,26 +79,6 @@ class LineCache:
                 # The last state of a progress bar is at the far end.
                 limit = LONGEST_BYTES if whole or b"\r" in raw or b"\0" in raw else 4 * SHORT_BYTES
                 raw = self.snapshot.read(np.array([line_id]), limit)[0] or raw
-                raw = raw if len(raw) < limit else _whole_characters(raw)
-            encoding = self.snapshot.logs[split_id(line_id)[0]].file.encoding
-            texts[line_id, as_written] = read_text(
-                raw,
-                self.snapshot.formats,
-                encoding,
-                as_written=as_written,
-                longest=None if whole else SHORT_BYTES,
-            )
+            longest = None if whole else SHORT_BYTES
+            texts[line_id, as_written] = read_text(raw, self.snapshot.formats, as_written, longest)
         return texts[line_id, as_written]
-
-
-def _whole_characters(raw: bytes) -> bytes:
-    """Drop a last character that was cut, which would make the line look like another encoding."""
-    for encoding in ("utf-8", "gb18030"):
-        try:
-            raw.decode(encoding)
-        except UnicodeDecodeError as error:
-            if error.start >= len(raw) - 3:
-                return raw[: error.start]
-        else:
-            break
-    return raw

@@ -3,7 +3,7 @@
 import bisect
 import threading
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -91,7 +91,7 @@ class Sheet:
 
     def without_gathering(self) -> "Sheet":
         nothing = Gathering(self.order, np.empty(0, np.int64), {})
-        return Sheet(**{**vars(self), "gathering": nothing, "examples": {}})
+        return replace(self, gathering=nothing, examples={})
 
 
 def _origin(snapshot: Snapshot, query: Query) -> Origin:

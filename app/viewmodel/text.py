@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 from ..parsers.lines.decoding import decode_line, strip_escapes
 from ..parsers.lines.formats import FormatSet
@@ -17,25 +18,22 @@ _PICTURES = {
 }
 
 
+@dataclass(slots=True, eq=False)
 class Text:
     """One line with no control characters but tabs. Its prefix ends at `message_start`."""
 
-    __slots__ = ("body_start", "cells", "is_cut", "message_start", "overwritten", "plain", "spans")
+    plain: str
+    spans: Sequence[StyledSpan] = ()
+    body_start: int = 0
+    message_start: int = 0
+    overwritten: bool = False
+    """Earlier states of a progress bar were left out."""
+    is_cut: bool = False
+    cells: Cells = field(init=False)
 
-    def __init__(
-        self,
-        plain: str,
-        spans: Sequence[StyledSpan] = (),
-        body_start: int = 0,
-        message_start: int = 0,
-        overwritten: bool = False,
-    ) -> None:
-        self.plain = plain.translate(_PICTURES) if _CONTROLS.search(plain) else plain
-        self.spans = spans
-        self.body_start, self.message_start = body_start, message_start
-        self.overwritten = overwritten
-        """Earlier states of a progress bar were left out."""
-        self.is_cut = False
+    def __post_init__(self) -> None:
+        if _CONTROLS.search(self.plain):
+            self.plain = self.plain.translate(_PICTURES)
         self.cells = Cells(self.plain)
 
     @property
@@ -69,19 +67,12 @@ def _unwrap_json(body: str) -> str:
         return body
 
 
-def read_text(
-    raw: bytes,
-    formats: FormatSet,
-    encoding: str | None = None,
-    *,
-    as_written: bool = False,
-    longest: int | None = None,
-) -> Text:
+def read_text(raw: bytes, formats: FormatSet, as_written: bool = False, longest: int | None = None) -> Text:
     """Decode a line, up to `longest` characters. `as_written` leaves out nothing but escape sequences."""
     prefix = parse_prefix(raw, formats)
-    line = decode_line(raw, encoding).rstrip("\r")
-    wrappers = decode_line(raw[: prefix.body_start], encoding)
-    head = decode_line(raw[: prefix.message_start], encoding)
+    line = decode_line(raw).rstrip("\r")
+    wrappers = decode_line(raw[: prefix.body_start])
+    head = decode_line(raw[: prefix.message_start])
     overwritten = False
     if not as_written:
         body = line[len(wrappers) :]
@@ -94,6 +85,5 @@ def read_text(
     plain, spans = split_styles(line[:longest])
     body_start = min(len(plain), len(strip_escapes(wrappers)))
     message_start = min(len(plain), len(strip_escapes(head))) if line.startswith(head) else body_start
-    text = Text(plain, spans, body_start, message_start, overwritten)
-    text.is_cut = longest is not None and len(line) > longest
-    return text
+    is_cut = longest is not None and len(line) > longest
+    return Text(plain, spans, body_start, message_start, overwritten, is_cut)

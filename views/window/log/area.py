@@ -66,10 +66,6 @@ class LogArea(QAbstractScrollArea):
         return self.scroller.page
 
     @property
-    def busy(self) -> bool:
-        return self._worker.busy
-
-    @property
     def pending_place(self) -> RowPlace | None:
         """Where a jump that is under way will end."""
         return self._jump.aim.place if self._jump and isinstance(self._jump.aim, AtPlace) else None

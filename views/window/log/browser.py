@@ -12,7 +12,6 @@ from ....index.line_ids import split_id
 from ....runs.selection import Query
 from ....runs.snapshot import Snapshot
 from ....viewmodel import filters
-from ....viewmodel.order import time_of
 from ....viewmodel.pages import AtPlace, AtTime, Page, same_ids
 from ....viewmodel.rows import Look, RowPlace
 from ....viewmodel.scopes import scope_for
@@ -36,7 +35,6 @@ def _remark(annotation: Annotation) -> str:
 class LogBrowser(QWidget):
     base_query_changed = Signal(object)
     """A jump to a line had to show another rank."""
-    time_changed = Signal(object)
     message = Signal(str)
 
     def __init__(self) -> None:
@@ -51,7 +49,6 @@ class LogBrowser(QWidget):
         self.finder = SearchRunner(self.search_box, self.panes)
         self._annotations = Annotations()
         self._hidden_line: int | None = None
-        self._time = 0
         self._prefixes_when_single: bool | None = None
         """Panes side by side are too narrow for prefixes, so these go for that while."""
         self.results.hide()
@@ -257,10 +254,4 @@ class LogBrowser(QWidget):
             pane.view.set_following(checked)
 
     def _on_moved(self) -> None:
-        view = self.panes.active.view
-        self.filter_bar.follow_button.setChecked(view.following)
-        if view.page is not None and (anchor := view.anchor()):
-            time = time_of(view.page.sheet.snapshot, anchor[0].place.line_id)
-            if time != self._time:
-                self._time = time
-                self.time_changed.emit(time)
+        self.filter_bar.follow_button.setChecked(self.following)

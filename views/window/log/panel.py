@@ -23,7 +23,6 @@ from .area import Jump
 from .browser import LogBrowser
 from .clipboard import Copier, selected_lines
 from .dialogs import GoToDialog
-from .pane import Pane
 from .view import LogView
 
 _ZOOMS = range(-4, 17)
@@ -50,8 +49,8 @@ class LogPanel(LogBrowser):
         self.search_box.entered.connect(self._on_search_entered)
         self.search_box.dismissed.connect(self._dismiss_search)
         self.results.close_button.clicked.connect(self.commands.results.toggle)
-        self.panes.pane_made.connect(self._connect_pane)
-        self._connect_pane(self.panes.shown[0])
+        self.panes.pane_made.connect(lambda pane: self._connect_view(pane.view))
+        self._connect_view(self.panes.shown[0].view)
         self._connect_view(self.results.view)
         self.commands.results.setChecked(True)
         self._connect_commands()
@@ -66,7 +65,7 @@ class LogPanel(LogBrowser):
             commands.comment: lambda: self._hand_over_lines(self.annotate_requested),
             commands.mark_cause: lambda: self._hand_over_lines(self.cause_requested),
             commands.write_note: lambda: self._hand_over_lines(self.write_note_requested),
-            commands.find: self._begin_search,
+            commands.find: lambda: self.search_for(self._selected_words()),
             commands.find_next: lambda: self.finder.step(1),
             commands.find_previous: lambda: self.finder.step(-1),
             commands.add_filter: lambda: self.filter_bar.ask("include", self._selected_words()),
@@ -90,9 +89,6 @@ class LogPanel(LogBrowser):
             switch.toggled.connect(self.apply_look)
         commands.wrap.toggled.connect(self.apply_display)
         commands.results.toggled.connect(self._on_found)
-
-    def _connect_pane(self, pane: Pane) -> None:
-        self._connect_view(pane.view)
 
     def _connect_view(self, view: LogView) -> None:
         view.note_requested.connect(self.note_requested)
@@ -220,9 +216,6 @@ class LogPanel(LogBrowser):
             self.message.emit(tr("Click a line first"))
         else:
             self.filter_bar.add_alike(kind, row.written.message)
-
-    def _begin_search(self) -> None:
-        self.search_for(self._selected_words())
 
     def _on_search_entered(self, step: int) -> None:
         self.moved_by_user = True

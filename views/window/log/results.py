@@ -3,15 +3,7 @@
 from dataclasses import replace
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import (
-    QHBoxLayout,
-    QListWidget,
-    QListWidgetItem,
-    QSpinBox,
-    QSplitter,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QHBoxLayout, QListWidget, QSpinBox, QSplitter, QVBoxLayout, QWidget
 
 from ....base.language import tr
 from ....index.search import Searcher
@@ -104,14 +96,11 @@ class ResultsPane(QWidget):
             )
         self._listed = [_ALL, *ranks]
         self.counts.blockSignals(True)
-        while self.counts.count() > len(labels):
-            self.counts.takeItem(self.counts.count() - 1)
-        for row, label in enumerate(labels):
-            if row < self.counts.count():
-                self.counts.item(row).setText(label)
-            else:
-                self.counts.addItem(QListWidgetItem(label))
+        scrolled = self.counts.verticalScrollBar().value()
+        self.counts.clear()
+        self.counts.addItems(labels)
         self.counts.setCurrentRow(self._listed.index(chosen) if chosen in self._listed else 0)
+        self.counts.verticalScrollBar().setValue(scrolled)
         self.counts.blockSignals(False)
 
     def _show_chosen(self) -> None:

@@ -101,9 +101,7 @@ def test_a_progress_bar_shows_its_last_state_until_raw_lines_are_asked_for(open_
 
 
 def test_wide_characters_line_up_select_and_copy(open_logs):
-    desk = open_logs(
-        {"train.log": "段错误吐核|one\n0123456789|two\n".encode() + "显存不足\n".encode("gb18030")}
-    )
+    desk = open_logs({"train.log": "段错误吐核|one\n0123456789|two\n显存不足\n"})
     assert desk.point("|one").x() == desk.point("|two").x()
     desk.drag("错误", "错误")
     assert desk.copied() == "错误"
