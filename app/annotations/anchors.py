@@ -30,7 +30,7 @@ def make_anchor(log: Log, index: int, context: int = 2) -> Anchor | None:
         return None
     before = [each for each in before if each is not None]
     time = int(log.times[index]) if index < len(log.times) else 0
-    quote = strip_escapes(decode_line(line, log.file.encoding)).strip()
+    quote = strip_escapes(decode_line(line)).strip()
     return Anchor(
         file=log.name,
         index=index,

@@ -54,13 +54,6 @@ class Annotation:
             return f"{self.file}:{self.line}-{self.last_line}"
         return f"{self.file}:{self.line} – {self.last_file}:{self.last_line}"
 
-    def covers(self, line_id: int) -> bool:
-        """Whether the line is annotated. Of a range that ends in another log, only the ends are."""
-        first, last = self.line_id, self.last_line_id
-        if first is not None and last is not None and split_id(first)[0] == split_id(last)[0]:
-            return first <= line_id <= last
-        return line_id in (first, last)
-
 
 @dataclass(frozen=True, kw_only=True)
 class Annotations:
@@ -83,10 +76,6 @@ class Annotations:
             if each.line_id is not None:
                 found[each.line_id] = (*found.get(each.line_id, ()), each)
         return dict(sorted(found.items()))
-
-    def at(self, line_id: int) -> tuple[Annotation, ...]:
-        """Those on this line, or on a range that holds it."""
-        return tuple(each for each in self.items if each.covers(line_id))
 
     def find(self, kind: Kind, line_ids: Sequence[int]) -> Annotation | None:
         """The one of this kind on just this selection or, for a single line, that begins there."""

@@ -47,8 +47,6 @@ def test_every_kind_is_found_again_and_the_logs_folder_is_untouched(run):
         ("bookmark", "workerlog.0:5", "", 0),
         ("comment", "workerlog.1:7-9", "损失很高", 1),
     ]
-    inside, outside = (load(run).line_id("workerlog.1", line) for line in (8, 10))
-    assert (found.at(inside), found.at(outside)) == (found.items[3:], ())
     assert found.on_rank(2) == found.items[1:2]
     assert sorted(run.rglob("*")) == before
 

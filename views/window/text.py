@@ -29,7 +29,7 @@ def plain_label(
     selectable: bool = False,
     style: str | None = None,
 ) -> QLabel:
-    """A label that is safe for log text. `style` is `title`, `heading`, `muted`, `warning` or `error`."""
+    """A label that is safe for log text. `style` is `heading`, `muted`, `warning` or `error`."""
     label = QLabel(parent)
     label.setTextFormat(Qt.TextFormat.PlainText)
     label.setText(text)

@@ -90,7 +90,6 @@ class NoteEditor(QDialog):
         super().__init__(parent)
         self.setWindowTitle(tr("Write a note for this failure"))
         resize_on_screen(self, 1080, 680)
-        self.result_shown: TrialResult | None = None
         self._trial = Trial(snapshot.diagnosis, snapshot.excerpts, snapshot.notes)
         self._numbered = not snapshot.preview
         self._worker, self._saver = Worker(self), Worker(self)
@@ -167,7 +166,6 @@ class NoteEditor(QDialog):
         self._worker.submit(lambda _: trial.run(text, path), self._show_result)
 
     def _show_result(self, result: TrialResult) -> None:
-        self.result_shown = result
         self.save_button.setEnabled(result.note is not None)
         self.preview.show_html(_status_html(result, self._numbered), keep_position=result.note is not None)
 

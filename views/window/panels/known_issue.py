@@ -5,8 +5,8 @@ from html import escape
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QAction, QShowEvent
-from PySide6.QtWidgets import QDialog, QFrame, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QDialog, QFrame, QHBoxLayout, QVBoxLayout, QWidget
 
 from ....base.language import language, say, tr
 from ....diagnosis.model import Diagnosis
@@ -15,6 +15,7 @@ from ....notes.model import NoteMatch
 from ....runs.snapshot import Snapshot
 from ..background import Task, Worker
 from ..dialogs import note_page as page
+from ..widgets import button
 
 _Links = tuple[IssueSearch | None, tuple[SourceLink, ...]]
 
@@ -33,24 +34,16 @@ class KnownIssuePanel(QWidget):
         self._chosen: str | None = None
         self._links: _Links = (None, ())
         self._worker = Worker(self)
-        self.write_action = QAction(tr("Write a note for this failure…"), self)
-        self.write_action.setEnabled(False)
-        self.write_action.triggered.connect(self.write_note)
-        self.list_action = QAction(tr("Known-issue notes…"), self)
-        self.list_action.triggered.connect(self.list_notes)
         self.page = page.NotePage()
         self.page.setFrameShape(QFrame.Shape.NoFrame)
         self.page.setAccessibleName(tr("Known issue"))
         self.page.activated.connect(self._follow)
-        self.write_button, self.list_button = QPushButton(tr("Write a note…")), QPushButton(tr("All notes…"))
-        self.write_button.setEnabled(False)
-        self.write_action.enabledChanged.connect(self.write_button.setEnabled)
+        self.write_button = button(tr("Write a note…"), self.write_note)
         buttons = QHBoxLayout()
         buttons.setContentsMargins(8, 6, 8, 6)
         buttons.setSpacing(6)
-        for button, action in ((self.write_button, self.write_action), (self.list_button, self.list_action)):
-            button.clicked.connect(action.trigger)
-            buttons.addWidget(button)
+        buttons.addWidget(self.write_button)
+        buttons.addWidget(button(tr("All notes…"), self.list_notes))
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
@@ -59,7 +52,6 @@ class KnownIssuePanel(QWidget):
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
-        self.write_action.setEnabled(True)
         if self.isVisible():
             self._refresh()
 

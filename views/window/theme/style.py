@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QFont, QFontDatabase, QGuiApplication, QPalett
 from PySide6.QtWidgets import QApplication
 
 from ....resources import RESOURCES
-from . import palette
+from .. import theme
 
 _SANS_FAMILIES = ("Inter", "Noto Sans", "Ubuntu", "Liberation Sans")
 # Left to itself, Qt may draw Chinese with a Japanese font, whose characters differ.
@@ -21,11 +21,11 @@ def apply(choice: str) -> None:
     assert isinstance(application, QApplication)
     if choice == "system":
         choice = "dark" if QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark else "light"
-    colours = palette.DARK if choice == "dark" else palette.LIGHT
+    colours = theme.DARK if choice == "dark" else theme.LIGHT
     if not application.styleSheet():
         application.setStyle("Fusion")
         application.setFont(_interface_font())
-    elif colours is palette.colours():
+    elif colours is theme.colours():
         return
     application.setPalette(_palette(colours))
     sheet = Template((RESOURCES / "style.qss").read_text(encoding="utf-8"))
@@ -33,12 +33,11 @@ def apply(choice: str) -> None:
         sheet.substitute(
             asdict(colours),
             icons=(RESOURCES / "icon").as_posix(),
-            title_size=f"{QFont().pointSizeF() * 1.35:.1f}pt",
             hero_size=f"{QFont().pointSizeF() * 2:.1f}pt",
             shade="dark" if colours.dark else "light",
         )
     )
-    palette.use(colours)
+    theme.use(colours)
 
 
 def _interface_font() -> QFont:
@@ -51,7 +50,7 @@ def _interface_font() -> QFont:
     return font
 
 
-def _palette(colours: palette.Colours) -> QPalette:
+def _palette(colours: theme.Colours) -> QPalette:
     role = QPalette.ColorRole
     made = QPalette(QColor(colours.raised), QColor(colours.window))
     for colour, roles in (

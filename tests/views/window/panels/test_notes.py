@@ -66,7 +66,7 @@ def click(qtbot, page, label):
 
 def editor_on(qtbot, snapshot, lines=()):
     editor = shown(qtbot, NoteEditor(snapshot, [snapshot.line_id("workerlog.0", line) for line in lines]))
-    qtbot.waitUntil(lambda: editor.result_shown is not None, timeout=WAIT)
+    qtbot.waitUntil(lambda: bool(words(editor.preview)), timeout=WAIT)
     return editor
 
 
@@ -126,7 +126,7 @@ def test_a_note_written_from_selected_frames_matches_once_saved(qtbot, tmp_path)
     assert (
         'frames = [\n    "Table::Find",\n    "phi::Run",\n]\nsignal = "SIGSEGV"' in editor.text.toPlainText()
     )
-    assert editor.result_shown.faults == ()
+    assert "It matches this run" in words(editor.preview)
     with qtbot.waitSignal(editor.saved, timeout=WAIT) as saved:
         qtbot.mouseClick(editor.save_button, Qt.MouseButton.LeftButton)
     assert saved.args[0].parent == own_folder()
@@ -136,7 +136,8 @@ def test_a_note_written_from_selected_frames_matches_once_saved(qtbot, tmp_path)
 def test_the_editor_follows_typing_and_masks_secrets(qtbot, tmp_path):
     error = "OSError: cannot fetch https://me:hunter2hunter2@example.com/a after 3 tries"
     editor = editor_on(qtbot, open_run(tmp_path, traceback(error)))
-    assert editor.result_shown.match and "hunter2" not in editor.text.toPlainText()
+    assert "It matches this run" in words(editor.preview)
+    assert "hunter2" not in editor.text.toPlainText()
     assert editor.text.find('message = "')
     editor.text.moveCursor(QTextCursor.MoveOperation.Right)
     qtbot.keyClicks(editor.text, "Not")
