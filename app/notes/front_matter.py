@@ -9,7 +9,7 @@ from ..base.phrases import Phrase
 from ..base.verdict import FailureKind, NoteRole, Outcome
 from ..config.toml_files import lower_keys
 from .model import Basis, Rule, Texts
-from .patterns import frame_names, text_pattern
+from .patterns import frame_names, normalise, text_pieces
 from .versions import parse_range
 
 VERSION = 1
@@ -127,7 +127,7 @@ def _check_texts(sources: Texts, *keys: str) -> None:
             raise FrontMatterError(
                 Phrase("a pattern matches one line, so it cannot hold a line break"), *keys
             )
-        if max((len(piece.encode()) for piece in text_pattern(source).pieces), default=0) < _SHORTEST_PATTERN:
+        if all(len(piece.encode()) < _SHORTEST_PATTERN for piece in text_pieces(normalise(source))):
             problem = Phrase("`{pattern}` is too short to tell failures apart", pattern=source)
             raise FrontMatterError(problem, *keys)
 

@@ -1,4 +1,4 @@
-"""The patterns of a note. They are text with wildcards, so none is compiled and none can run away."""
+"""The patterns of a note. They are text with wildcards, and none can run away."""
 
 import re
 from bisect import bisect_right
@@ -22,45 +22,30 @@ def normalise(text: str) -> str:
     return " ".join(text.split())
 
 
-class TextPattern(NamedTuple):
-    pieces: tuple[str, ...]
-    at_start: bool
-    at_end: bool
-
-    def found_in(self, normalised: str) -> bool:
-        return any(self._found_in_line(line) for line in normalised.split("\n"))
-
-    def _found_in_line(self, line: str) -> bool:
-        if self.at_start and not line.startswith(self.pieces[0]):
-            return False
-        at = 0
-        for piece in self.pieces[:-1] if self.at_end else self.pieces:
-            start = line.find(piece, at)
-            # "signal 1" is not in "signal 15".
-            while start >= 0 and piece[-1].isdigit() and line[start + len(piece) :][:1].isdigit():
-                start = line.find(piece, start + 1)
-            if start < 0:
-                return False
-            at = start + len(piece)
-        if self.at_end and self.at_start and len(self.pieces) == 1:
-            return line == self.pieces[0]
-        return not self.at_end or line.endswith(self.pieces[-1], at)
-
-
-def _split(source: str) -> list[str]:
+def text_pieces(source: str) -> list[str]:
+    """Give the texts between a pattern's wildcards."""
     return [piece for piece in _WILDCARD.split(source.removeprefix("^").removesuffix("$")) if piece]
 
 
+def _in_order(expressions: Iterable[str]) -> str:
+    """Join expressions so that each is found after the last. Atomic groups never backtrack."""
+    return "".join(f"(?>.*?{each})" for each in expressions)
+
+
 @cache
-def text_pattern(source: str) -> TextPattern:
-    pieces = tuple(_split(normalise(source)))
-    return TextPattern(pieces, source.startswith("^"), source.endswith("$"))
+def _text_expression(source: str) -> re.Pattern[str]:
+    # "signal 1" is not in "signal 15".
+    pieces = [re.escape(each) + r"(?!\d)" * each[-1].isdigit() for each in text_pieces(normalise(source))]
+    pieces[0] = "^" * source.startswith("^") + pieces[0]
+    pieces[-1] += "$" * source.endswith("$")
+    return re.compile("^" + _in_order(pieces), re.MULTILINE)
 
 
 @cache
 def marker_text(source: str) -> str:
     """The longest part of a pattern that a line holds exactly, pasted or not."""
-    return max((part[0] for piece in _split(source) for part in _PRINTED_AS_TYPED.finditer(piece)), key=len)
+    parts: list[str] = _PRINTED_AS_TYPED.findall("\n".join(text_pieces(source)))
+    return max(parts, key=len)
 
 
 class TextIndex:
@@ -81,7 +66,7 @@ class TextIndex:
                 needle, at = max(marker_text(source).split(), key=len), 0
                 while (at := self._joined.find(needle, at)) >= 0:
                     place = bisect_right(self._ends, at)
-                    if text_pattern(source).found_in(normalise(self._texts[place])):
+                    if _text_expression(source).search(normalise(self._texts[place])):
                         found.setdefault(self._texts[place], source)
                     at = self._ends[place]
         return self._found[sources]
@@ -94,25 +79,13 @@ def bare_symbol(symbol: str) -> str:
     return symbol
 
 
-def _is_name_part(character: str) -> bool:
-    return character.isalnum() or character == "_"
-
-
-def _holds_names(text: str, pieces: Sequence[str]) -> bool:
-    """Are the pieces there, in order, as whole names? An empty first or last piece is a wildcard."""
-    at = 0
-    for number, piece in enumerate(pieces):
-        start = text.find(piece, at)
-        while piece and start >= 0:
-            cut_before = number == 0 and _is_name_part(piece[0]) and _is_name_part(text[:start][-1:])
-            cut_after = number == len(pieces) - 1 and _is_name_part(text[start + len(piece) :][:1])
-            if not cut_before and not (cut_after and _is_name_part(piece[-1])):
-                break
-            start = text.find(piece, start + 1)
-        if start < 0:
-            return False
-        at = start + len(piece)
-    return True
+@cache
+def _names_expression(*pieces: str) -> re.Pattern[str]:
+    """Find the pieces in order, as whole names. An empty first or last piece is a wildcard."""
+    escaped = [re.escape(piece) for piece in pieces]
+    escaped[0] = r"(?<!\w)" * bool(re.match(r"\w", pieces[0])) + escaped[0]
+    escaped[-1] += r"(?!\w)" * bool(re.match(r"\w", pieces[-1][-1:]))
+    return re.compile(_in_order(escaped))
 
 
 class FrameName(NamedTuple):
@@ -128,14 +101,14 @@ class FrameName(NamedTuple):
         return max(words, key=len, default="")
 
     def fits(self, symbol: str, location: str) -> bool:
-        if not _holds_names(location.replace("\\", "/"), self.file_pieces):
+        if not _names_expression(*self.file_pieces).match(location.replace("\\", "/")):
             return False
-        if _holds_names(bare_symbol(symbol), self.pieces):
+        if _names_expression(*self.pieces).match(bare_symbol(symbol)):
             return True
         # A symbol that was cut short or lost its underscore could not be demangled.
-        names = [name for piece in self.pieces for name in piece.split("::") if name]
+        names = [f"{len(name)}{name}" for piece in self.pieces for name in piece.split("::") if name]
         is_mangled = symbol.lstrip("_").startswith("Z") and "::" not in symbol
-        return is_mangled and _holds_names(symbol, ["", *(f"{len(name)}{name}" for name in names), ""])
+        return is_mangled and bool(_names_expression("", *names, "").match(symbol))
 
 
 def _demangle(name: str) -> str:

@@ -9,7 +9,6 @@ from ..base.phrases import Phrase
 from ..base.textfiles import parse_toml, read_text
 from ..config.migration import repair_toml, store_migrated
 from .front_matter import FrontMatterError, check_front_matter, convert_front_matter
-from .front_matter import is_web_address as is_web_address
 from .model import Note
 
 _OPENING = re.compile(r"\s*\+\+\+[^\S\n]*(?=\n)")

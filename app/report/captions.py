@@ -3,7 +3,8 @@
 from collections import Counter
 
 from ..base.plain_text import count_of
-from .model import FrameRun, FullStack, KnownIssue, Report, ReportedAnnotation, Setting
+from ..notes.environment import EnvironmentFact
+from .model import FrameRun, FullStack, KnownIssue, Report, ReportedAnnotation
 from .wording import describe_owners, verdict_facts
 
 _KINDS = {"bookmark": "Bookmark", "comment": "Comment", "summary": "Summary", "cause": "The real cause"}
@@ -58,14 +59,11 @@ def annotation_fate(annotation: ReportedAnnotation) -> str:
     )
 
 
-def setting_rows(report: Report, *sections: str) -> list[tuple[Setting, str]]:
+def setting_rows(report: Report, *sections: str) -> list[tuple[EnvironmentFact, str]]:
     """Each with the ranks that have its value, where ranks disagree."""
     settings = [each for each in report.environment if each.section in sections]
     values = Counter((each.section, each.name) for each in settings)
     return [
-        (
-            each,
-            describe_owners(each.ranks) if values[each.section, each.name] > 1 else "",
-        )
+        (each, describe_owners(each.ranks if values[each.section, each.name] > 1 else ()))
         for each in settings
     ]

@@ -4,7 +4,6 @@ import json
 from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
-from typing import Literal
 
 from ..base.errors import InputError
 from ..base.phrases import Phrase
@@ -14,20 +13,13 @@ from .html import render_html
 from .markdown import render_markdown
 from .model import Report
 
-Format = Literal["html", "md", "json"]
-_FORMATS: dict[str, Format] = {
-    ".html": "html",
-    ".htm": "html",
-    ".md": "md",
-    ".markdown": "md",
-    ".json": "json",
-}
+_SUFFIXES = {".html": "html", ".htm": "html", ".md": "md", ".markdown": "md", ".json": "json"}
 
 
-def format_of(path: Path) -> Format:
-    if path.suffix.lower() not in _FORMATS:
+def format_of(path: Path) -> str:
+    if path.suffix.lower() not in _SUFFIXES:
         raise InputError(Phrase("{path}: a report's name must end in .html, .md or .json", path=str(path)))
-    return _FORMATS[path.suffix.lower()]
+    return _SUFFIXES[path.suffix.lower()]
 
 
 def render_json(report: Report) -> str:
@@ -39,15 +31,10 @@ def render_json(report: Report) -> str:
 def write_report(report: Report, path: Path, listing: Listing) -> None:
     """Write the file, or raise InputError and leave any file at `path` as it was."""
     render = {"html": render_html, "md": render_markdown, "json": render_json}[format_of(path)]
-    with suppress(OSError):
-        if path.exists() and any(
-            _is_same(path, each) for file in listing.files for each in (file.path, file.original)
-        ):
-            raise InputError(
-                Phrase("{path} is one of the run's own files; choose another name", path=str(path))
-            )
+    for own in filter(None, (each for file in listing.files for each in (file.path, file.original))):
+        with suppress(OSError):
+            if path.samefile(own):
+                raise InputError(
+                    Phrase("{path} is one of the run's own files; choose another name", path=path)
+                )
     write_atomically(path, render(report).encode())
-
-
-def _is_same(path: Path, other: Path | None) -> bool:
-    return other is not None and other.exists() and path.samefile(other)

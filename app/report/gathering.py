@@ -18,16 +18,7 @@ from ..parsers.lines.line import parse_line
 from ..redaction.redactor import Masking, Redactor, map_texts
 from ..runs.snapshot import Snapshot
 from .charts import chart_loss, chart_timeline
-from .model import (
-    FileEntry,
-    FrameRun,
-    FullStack,
-    KnownIssue,
-    Report,
-    ReportedAnnotation,
-    ReportedIncident,
-    Setting,
-)
+from .model import FileEntry, FrameRun, FullStack, KnownIssue, Report, ReportedAnnotation, ReportedIncident
 from .passages import Quoter, Spot
 
 _OPENING_LINES, _OPENING_LINE_BYTES, _MOST_OPENINGS = 500, 64 * 1024, 16
@@ -89,10 +80,7 @@ def draft_report(snapshot: Snapshot, annotations: Annotations) -> UnmaskedReport
             _annotation(each, quoter) for each in annotations.items if each != annotations.summary
         ),
         incidents=tuple(_incidents(snapshot)),
-        environment=tuple(
-            Setting(section=fact.section, name=fact.name, value=fact.value, ranks=fact.ranks)
-            for fact in find_environment(snapshot.excerpts, snapshot.diagnosis)
-        ),
+        environment=find_environment(snapshot.excerpts, snapshot.diagnosis),
         timeline=chart_timeline(snapshot, suspect) if snapshot.logs else None,
         loss=chart_loss(snapshot, suspect) if snapshot.logs else None,
         omissions=tuple(_omissions(snapshot)),
@@ -205,6 +193,4 @@ def _openings(snapshot: Snapshot, report: Report) -> Iterator[str]:
         if file in snapshot.log_numbers:
             log = snapshot.logs[snapshot.log_numbers[file]]
             lines = log.read_lines(np.arange(min(len(log), _OPENING_LINES)), _OPENING_LINE_BYTES)
-            yield from (
-                parse_line(raw, 0, snapshot.formats, log.file.encoding).message for raw in lines if raw
-            )
+            yield from (parse_line(raw, 0, snapshot.formats).message for raw in lines if raw)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from ..annotations.model import Kind
 from ..base.verdict import Evidence, FailureKind, NoteRole, Role, Verdict
+from ..notes.environment import EnvironmentFact
 from ..parsers.stacks.model import Language
 
 
@@ -87,14 +88,6 @@ class ReportedIncident:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Setting:
-    section: str
-    name: str
-    value: str
-    ranks: tuple[int, ...]
-
-
-@dataclass(frozen=True, kw_only=True)
 class TimelineMark:
     at: float
     """From 0 at the start to 1 at the end."""
@@ -159,7 +152,7 @@ class Report:
     known_issues: tuple[KnownIssue, ...]
     annotations: tuple[ReportedAnnotation, ...]
     incidents: tuple[ReportedIncident, ...]
-    environment: tuple[Setting, ...]
+    environment: tuple[EnvironmentFact, ...]
     timeline: TimelineChart | None
     loss: LossChart | None
     omissions: tuple[str, ...]

@@ -104,7 +104,7 @@ class Quoter:
             return [bodies[number] for number in numbers]
         log = self._snapshot.logs[self._snapshot.log_numbers[file]]
         lines = log.read_lines(np.array(numbers) - 1)
-        return [None if raw is None else decode_line(_ends_of(raw), log.file.encoding) for raw in lines]
+        return [None if raw is None else decode_line(_ends_of(raw)) for raw in lines]
 
 
 def _choose(spot: Spot, lines: list[tuple[int, bool]]) -> dict[int, int | None]:

@@ -5,16 +5,20 @@ its colours from the reader's theme.
 """
 
 import math
+from collections.abc import Callable
 from itertools import groupby
 from typing import NamedTuple
 
-from ..insights.scales import round_step
+import numpy as np
+
+from ..insights.metrics.series import Floats
+from ..insights.scales import Scale
 from .model import Curve, LossChart, TimelineChart, TimelineLane
 
 WIDTH, LEFT, RIGHT = 900, 84, 884
 LANE_HEIGHT = 20
 LOSS_TOP, LOSS_BOTTOM = 10, 200
-_LARGEST = 1e300
+_MOST_TICKS = 6
 
 
 class Tick(NamedTuple):
@@ -50,51 +54,39 @@ def lane_bars(lane: TimelineLane) -> list[tuple[int, float, float]]:
     return bars
 
 
-class _Scale:
-    def __init__(self, values: list[float], start: float, stop: float) -> None:
-        self._low, self._high = min(values, default=0.0), max(values, default=1.0)
-        if self._high - self._low <= abs(self._low) * 1e-9 + 1e-300:
-            margin = max(abs(self._low) / 10, 1.0)
-            self._low, self._high = self._low - margin, self._high + margin
-        self._start, self._stop = start, stop
-
-    def place(self, value: float) -> float:
-        return round(
-            self._start + (value - self._low) / (self._high - self._low) * (self._stop - self._start), 1
-        )
-
-    def round_values(self, smallest_step: float = 0) -> list[float]:
-        step = round_step(max(smallest_step, (self._high - self._low) / 6))
-        return [n * step for n in range(math.ceil(self._low / step), math.floor(self._high / step) + 1)]
+def _up(share: float) -> float:
+    return round(LOSS_BOTTOM + share * (LOSS_TOP - LOSS_BOTTOM), 1)
 
 
 def loss_plot(chart: LossChart) -> LossPlot:
-    values = [value for curve in chart.curves for value in curve.values if value is not None]
+    values = np.array([value for curve in chart.curves for value in curve.values if value is not None])
     # A loss that blows up would flatten everything before it.
-    logarithmic = bool(values) and min(values) > 0 and max(values) > 1000 * min(values)
-
-    def height(value: float) -> float:
-        return math.log10(value) if logarithmic else max(-_LARGEST, min(_LARGEST, value))
-
-    positions = [x for curve in chart.curves for x in curve.x]
-    xs, ys = _Scale(positions, LEFT, RIGHT), _Scale(list(map(height, values)), LOSS_BOTTOM, LOSS_TOP)
-    paths = []
-    for curve in chart.curves:
-        steps, previous = [], math.inf
-        for x, value in zip(curve.x, curve.values, strict=True):
-            if value is not None:
-                # `h0` makes a dot of a point that has no neighbour.
-                point = f"{xs.place(x):g} {ys.place(height(value)):g}"
-                steps.append(f"L{point}" if x >= previous else f"M{point}h0")
-            previous = math.inf if value is None else x
-        paths.append((curve, "".join(steps)))
-    whole_steps = all(float(x).is_integer() for x in positions)
+    logarithmic = bool(len(values) and 0 < values.min() < values.max() / 1000)
+    scaled: Callable[[Floats], Floats] = np.log10 if logarithmic else np.asarray
+    xs, ys = Scale.around(np.concatenate([curve.x for curve in chart.curves])), Scale.around(scaled(values))
+    paths = [
+        (curve, _path(xs.heights(np.array(curve.x)), ys.heights(scaled(np.array(curve.values, float)))))
+        for curve in chart.curves
+    ]
+    # No more ticks than there are whole steps, or powers of ten.
+    x_ticks = xs.ticks(min(_MOST_TICKS, xs.high - xs.low) if xs.high - xs.low >= 2 else _MOST_TICKS)
+    y_ticks = ys.ticks(min(_MOST_TICKS, ys.high - ys.low) if logarithmic else _MOST_TICKS)
+    broken = chart.first_not_finite
     return LossPlot(
-        x_ticks=[Tick(xs.place(x), f"{x:,.10g}") for x in xs.round_values(whole_steps)],
-        y_ticks=[
-            Tick(ys.place(y), f"{10**y if logarithmic else y:.6g}") for y in ys.round_values(logarithmic)
-        ],
+        x_ticks=[Tick(across(at), label) for at, label in x_ticks if 0 <= at <= 1],
+        y_ticks=[Tick(_up(at), "1e" * logarithmic + label) for at, label in y_ticks if 0 <= at <= 1],
         paths=paths,
-        broken_at=None if chart.first_not_finite is None else xs.place(chart.first_not_finite),
+        broken_at=None if broken is None else across(float(xs.heights(np.array(broken)))),
         logarithmic=logarithmic,
     )
+
+
+def _path(xs: Floats, ys: Floats) -> str:
+    """Join the points, but not across a NaN or a step back. `h0` makes a dot of a lone point."""
+    steps, previous = [], math.inf
+    for x, y in zip(xs.tolist(), ys.tolist(), strict=True):
+        if not math.isnan(y):
+            point = f"{across(x):g} {_up(y):g}"
+            steps.append(f"L{point}" if x >= previous else f"M{point}h0")
+        previous = math.inf if math.isnan(y) else x
+    return "".join(steps)
