@@ -130,7 +130,7 @@ class Excerpter:
                 if raw is not None:
                     if len(raw) > LINE_LIMIT:
                         raw = raw[: LINE_LIMIT // 2] + b" " + raw[-LINE_LIMIT // 2 :]
-                    self._parsed[number] = parse_line(raw, number + 1, self._formats, log.file.encoding)
+                    self._parsed[number] = parse_line(raw, number + 1, self._formats)
         return [self._parsed.get(number) for number in numbers]
 
 
