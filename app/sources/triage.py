@@ -16,6 +16,10 @@ _DATA = Phrase("a data file")
 _DOCUMENT = Phrase("a document or report")
 _HIDDEN = Phrase("hidden")
 
+HEAD_BYTES = 16 << 10
+"""Of a file in an archive or on another host: enough to tell whether the rest is worth a copy."""
+_STRAY_ARCHIVE_BYTES = 1 << 30
+
 _EXTENSIONS = {
     ARCHIVE: "gz zst zstd xz bz2 zip tar tgz tbz tbz2 txz tzst",
     Phrase("an archive of a kind that cannot be opened; unpack it first"): "7z rar lz4",
@@ -39,7 +43,6 @@ _BY_NAME = {
     _DATA: r"(?:[\w.-]*[_-])?(?:list|labels?|dict|vocab|merges|keys)(?:_v\d+)?\.txt",
     _DOCUMENT: r"(?:readme|license|licence|notice|copying|changelog|authors)(?:[_-]\w+)?(?:\.txt)?",
 }
-_NAME_REASONS = tuple(_BY_NAME)
 _NAMES = re.compile("|".join(f"({pattern})" for pattern in _BY_NAME.values()))
 _LAUNCHER_JSON = re.compile(r"backup_env\.\d+\.json|error\.json")
 _LOG_NAME = re.compile(r"log(?:$|[\d._-])|\.(?:out|err)(?:$|\.)|^std(?:out|err)", re.IGNORECASE)
@@ -52,8 +55,6 @@ _SIGNATURES = {
     _CORE: rb"\x7fELF.{12}(?:\x04\x00|\x00\x04)",
     BINARY: rb"\x7fELF|\x89PNG|\xff\xd8\xff[\xe0-\xef\xdb]|%PDF-|\x93NUMPY|SQLite format 3|\xcf\xfa\xed\xfe",
 }
-_SIGNATURE_REASONS = tuple(_SIGNATURES)
-_SIGNATURE = re.compile(b"|".join(b"(%s)" % pattern for pattern in _SIGNATURES.values()), re.DOTALL)
 _OWN_REPORT = re.compile(rb'\s*(?:\{\s*"schema": \d+,\s*"outcome"|<!doctype html)', re.IGNORECASE)
 _NOT_CONTROLS = bytes(set(range(256)) - {*range(1, 7), *range(0x10, 0x1B), *range(0x1C, 0x20)})
 _NUL_RUN = re.compile(rb"\x00+")
@@ -76,7 +77,7 @@ def name_reason(name: str) -> str | None:
     if stem and extension in _BY_EXTENSION:
         return None if extension == "json" and _LAUNCHER_JSON.fullmatch(lower) else _BY_EXTENSION[extension]
     named = _NAMES.fullmatch(lower)
-    return _NAME_REASONS[named.lastindex - 1] if named and named.lastindex else None
+    return list(_BY_NAME)[named.lastindex - 1] if named and named.lastindex else None
 
 
 def skip_reason(name: str, head: bytes, encoding: str | None = None) -> str | None:
@@ -84,8 +85,7 @@ def skip_reason(name: str, head: bytes, encoding: str | None = None) -> str | No
     if reason := name_reason(name) or signature_reason(head):
         return reason
     head = whole_characters(head)
-    text = Utf8Stream(find_layout(head, encoding)).feed(head)
-    return BINARY if is_binary(text, name) else text_reason(text, name)
+    return text_reason(Utf8Stream(find_layout(head, encoding)).feed(head), name)
 
 
 def is_named_like_log(name: str) -> bool:
@@ -94,11 +94,10 @@ def is_named_like_log(name: str) -> bool:
 
 def signature_reason(head: bytes) -> str | None:
     """Why a file that begins with these bytes is no text."""
-    known = _SIGNATURE.match(head)
-    return _SIGNATURE_REASONS[known.lastindex - 1] if known and known.lastindex else None
+    return next((reason for reason, start in _SIGNATURES.items() if re.match(start, head, re.DOTALL)), None)
 
 
-def is_binary(text: bytes, name: str) -> bool:
+def _is_binary(text: bytes, name: str) -> bool:
     """Whether a decoded sample is no text. A log may have runs of NULs, or a blob that someone printed."""
     oddities = len(text.translate(None, _NOT_CONTROLS))
     if b"\x00" in text:
@@ -112,10 +111,30 @@ def is_binary(text: bytes, name: str) -> bool:
     return in_lines == 0 if is_named_like_log(name) else 4 * in_lines < len(text)
 
 
-def text_reason(text: bytes, name: str) -> str | None:
-    """Why a file that begins with this text is no log."""
-    if is_named_like_log(name):
+def text_reason(text: bytes, name: str, chosen: bool = False) -> str | None:
+    """Why a file that begins with this text is no log. `chosen`: the user named it."""
+    if _is_binary(text, name):
+        return BINARY
+    if chosen or is_named_like_log(name):
         return None
     if text.startswith(b"#!/"):
         return _SOURCE
     return _DOCUMENT if _OWN_REPORT.match(text) else None
+
+
+def reason_not_to_copy(
+    name: str, head: bytes | None = None, size: int = 0, encoding: str | None = None
+) -> str | None:
+    """Why the file at this path, from what was opened, is no log. Without `head`, by name and size alone."""
+    *folders, base_name = (part for part in f"x/{name}".split("/") if part not in ("", ".", ".."))
+    if reason := next(filter(None, map(folder_reason, folders)), None):
+        return reason
+    reason = name_reason(base_name) if head is None else skip_reason(base_name, head[:HEAD_BYTES], encoding)
+    return reason_not_to_unpack(base_name, size) if reason is ARCHIVE else reason
+
+
+def reason_not_to_unpack(base_name: str, size: int) -> str | None:
+    """Why an archive that the user did not name is left alone: it may well be a data set."""
+    if size > _STRAY_ARCHIVE_BYTES and not is_named_like_log(base_name):
+        return Phrase("a large archive; open it by its own name")
+    return None

@@ -16,7 +16,7 @@ from ..listing import Listing, Skipped
 from ..local.files import LocalFiles
 from ..local.roots import readable_name
 from ..scratch import Scratch
-from ..worth_copying import reason_not_to_unpack
+from ..triage import reason_not_to_unpack
 
 if TYPE_CHECKING:
     from .unpacking import Unpacked

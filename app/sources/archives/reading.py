@@ -4,7 +4,6 @@ import bz2
 import gzip
 import io
 import lzma
-import re
 import struct
 import sys
 import tarfile
@@ -36,7 +35,6 @@ _DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], io.BufferedIOBase]] = {
     b"\x28\xb5\x2f\xfd": zstd.ZstdFile,
     b"\x50\x2a\x4d\x18": zstd.ZstdFile,  # pzstd begins with a skippable frame
 }
-_SUFFIX = re.compile(r"(?<=.)(?:(?:\.tar)?\.(?:gz|bz2|xz|zstd?)|\.(?:tar|tgz|tbz2?|txz|tzst|zip))$", re.I)
 _ZIP_MAGIC = b"PK\x03\x04"
 _ZIP_HEADER = struct.Struct("<4s2xHH8xIIHH")
 _ZIP_ENCRYPTED, _ZIP_SIZES_FOLLOW, _ZIP_UTF8 = 0x1, 0x8, 0x800
@@ -48,10 +46,6 @@ class ArchiveMember(NamedTuple):
     chunks: Iterator[bytes]
     """Read them before asking for the next member, or not at all."""
     modified: float | None = None
-
-
-def unpacked_name(archive_name: str) -> str:
-    return _SUFFIX.sub("", archive_name)
 
 
 class ArchiveReader:

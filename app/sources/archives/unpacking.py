@@ -12,9 +12,10 @@ from typing import NamedTuple
 
 from ...base import limits
 from ...base.phrases import Phrase
+from ..local.roots import ARCHIVE_SUFFIX
 from ..scratch import needing_room, place_in
-from ..worth_copying import HEAD_BYTES, reason_not_to_copy
-from .reading import ArchiveMember, ArchiveReader, unpacked_name
+from ..triage import HEAD_BYTES, reason_not_to_copy
+from .reading import ArchiveMember, ArchiveReader
 
 UNPACKED_BYTES = 32 << 30
 """Of all the archives of a run together."""
@@ -41,7 +42,7 @@ def unpack(
     tops = set()
     try:
         for member in reader.members():
-            name = member.name or unpacked_name(archive.name)
+            name = member.name or ARCHIVE_SUFFIX.sub("", archive.name)
             if not name.startswith(("__MACOSX/", "._")):
                 tops.add(name.partition("/")[0] if "/" in name else "")
                 writer.add(name, member)

@@ -91,9 +91,7 @@ class Candidate:
         encoding = established.encoding if established and not self.finding.pasted else self._encoding
         layout = find_layout(head + tail, encoding)
         text = b"\n".join(filter(None, map(Utf8Stream(layout).feed, (head, tail))))
-        if not established and triage.is_binary(text, self.base_name):
-            return Inspection(triage.BINARY)
-        if not established and not self.named and (reason := triage.text_reason(text, self.base_name)):
+        if not established and (reason := triage.text_reason(text, self.base_name, self.named)):
             return Inspection(reason)
         return Inspection(
             layout=layout,

@@ -126,7 +126,7 @@ class Converter:
 
     def _copied(self, file: LogFile, layouts: Sequence[TextLayout]) -> LogFile:
         copy = self._copies.get(file.name)
-        if copy is None or (copy.layout != layouts[-1] and not _only_truncated(file)):
+        if copy is None or (copy.layout != layouts[-1] and file.path.stat().st_size):
             copy = self._copies[file.name] = _Copy(file, layouts, self._new_path())
         copy.update()
         return replace(file, path=copy.path, rotated=())
@@ -168,7 +168,3 @@ class Converter:
             original.write_bytes(text)
         path.write_bytes(repair_paste(text))
         return replace(file, path=path, pasted=True, original=original)
-
-
-def _only_truncated(file: LogFile) -> bool:
-    return file.path.stat().st_size == 0

@@ -12,7 +12,9 @@ from typing import NamedTuple
 from ...base import limits
 from ...base.phrases import Phrase
 
-_ARCHIVE_SUFFIX = re.compile(r"(?:\.tar)?\.\w+$")
+ARCHIVE_SUFFIX = re.compile(
+    r"(?<=.)(?:(?:\.tar)?\.(?:gz|bz2|xz|zstd?)|\.(?:tar|tgz|tbz2?|txz|tzst|zip))$", re.I
+)
 _UNDECODED_NAME = re.compile(r"[^/\udc80-\udcff]*[\udc80-\udcff][^/]*")
 
 
@@ -27,7 +29,7 @@ class Roots:
     def __init__(self, typed: Sequence[str]) -> None:
         self._typed = {os.path.normpath(Path(os.path.expanduser(each)).absolute()): each for each in typed}  # noqa: PTH111
         self._patterns = {
-            path for path, each in self._typed.items() if _has_wildcard(each) and not os.path.lexists(path)
+            path for path, each in self._typed.items() if glob.has_magic(each) and not os.path.lexists(path)
         }
         self.paths = tuple(self._typed)
         homes = {path: self._home(path) for path in self.paths}
@@ -41,7 +43,7 @@ class Roots:
 
     def _home(self, path: str) -> str:
         if path in self._patterns:
-            above = takewhile(lambda part: not _has_wildcard(part), Path(path).parts)
+            above = takewhile(lambda part: not glob.has_magic(part), Path(path).parts)
             return str(Path(*above))
         return path if os.path.isdir(path) else str(Path(path).parent)  # noqa: PTH112
 
@@ -97,16 +99,12 @@ def name_members(
         own = members[f"{folder_path}{os.sep}"]
         place, slash, base_name = names.get(str(archive), readable_name(archive.name)).rpartition("/")
         if any(uses[archive.parent, member] > 1 for member in own.values()):
-            slash += _ARCHIVE_SUFFIX.sub("", base_name) + "/"
+            slash += ARCHIVE_SUFFIX.sub("", base_name) + "/"
         for path, member in own.items():
             names[path] = f"{place}{slash}{member}"
             if names[path] in real:
                 doubles.append(path)
     return names, doubles
-
-
-def _has_wildcard(text: str) -> bool:
-    return any(character in text for character in "*?[")
 
 
 def readable_name(path: str | bytes) -> str:

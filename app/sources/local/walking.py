@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
+from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
 from ...base import limits
@@ -84,7 +85,7 @@ class Walker:
         while queue or links:
             by_link = not queue
             path, real, depth = (queue or links).popleft()
-            if real in visited or (by_link and any(_contains(real, root) for root in real_roots)):
+            if real in visited or (by_link and any(Path(root).is_relative_to(real) for root in real_roots)):
                 if path not in self._folders and path not in roots:
                     tree.skipped[path] = Phrase("a link to a folder that is read already")
                 continue
@@ -92,7 +93,9 @@ class Walker:
                 tree.cut_short = True
                 continue
             visited.add(real)
-            folder = self._folders[path] = known.get(path) or self._first_listing(path)
+            folder = self._folders[path] = known.get(path) or _Folder(path)
+            if path not in known:
+                self._update(folder)
             if folder.problem:
                 tree.unreadable[path] = folder.problem
             if depth and any(entry.name in ("pyvenv.cfg", "conda-meta") for entry in folder.entries):
@@ -112,11 +115,6 @@ class Walker:
                     queue.append((child, real.rstrip(os.sep) + os.sep + name, depth + 1))
         self._order = list(self._folders.values())
         return tree
-
-    def _first_listing(self, path: str) -> _Folder:
-        folder = _Folder(path)
-        self._update(folder)
-        return folder
 
     def _update(self, folder: _Folder) -> bool:
         now, before = self._clock(), (folder.entries, folder.problem)
@@ -145,7 +143,3 @@ def _list(path: str) -> Iterator[_Entry]:
                 yield _Entry(entry.name, entry.is_dir(), entry.is_symlink())
             except OSError:  # A link that leads to itself.
                 yield _Entry(entry.name, False, True)
-
-
-def _contains(folder: str, path: str) -> bool:
-    return path.startswith(folder.rstrip(os.sep) + os.sep)

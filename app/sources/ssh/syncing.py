@@ -16,7 +16,7 @@ from .. import triage
 from ..listing import Skipped
 from ..local.roots import readable_name
 from ..scratch import place_in
-from ..worth_copying import HEAD_BYTES, reason_not_to_copy
+from ..triage import HEAD_BYTES, reason_not_to_copy
 from .link import Link
 from .listing import RemoteFile, survey
 from .mirror import Copy, Mirror

@@ -16,7 +16,7 @@ from paddlelogview import InputError
 from paddlelogview.base import limits
 from paddlelogview.config.options import Options
 from paddlelogview.runs.run import Run
-from paddlelogview.sources import worth_copying
+from paddlelogview.sources import triage
 from paddlelogview.sources.archives import files, unpacking
 from paddlelogview.sources.archives.reading import zstd
 from paddlelogview.sources.catalog import Catalog
@@ -231,7 +231,7 @@ def test_checkpoints_are_listed_as_skipped_but_not_unpacked(tmp_path, scratch_pa
 
 
 def test_a_large_archive_is_unpacked_only_when_named(tmp_path, monkeypatch):
-    monkeypatch.setattr(worth_copying, "_STRAY_ARCHIVE_BYTES", 100)
+    monkeypatch.setattr(triage, "_STRAY_ARCHIVE_BYTES", 100)
     write_logs(tmp_path, {"imagenet.tar": tar_of(RUN), "train.log": b"hello\n"})
     assert list(folder_texts(tmp_path)) == ["train.log"]
     assert len(load(tmp_path / "imagenet.tar").logs) == 2
