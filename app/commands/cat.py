@@ -16,7 +16,6 @@ from ..parsers.lines.formats import LEVEL_NAMES, Level
 from .opening import opens_run, warn
 
 if TYPE_CHECKING:
-    from ..runs.selection import Query
     from ..runs.snapshot import Snapshot
 
 _LEVELS = click.Choice(["debug", "info", "warn", "warning", "error", "fatal"], case_sensitive=False)
@@ -64,7 +63,8 @@ def command(
         print(total)
         return
 
-    from ..runs.selection import Query
+    from ..runs.selection import Query, select
+    from .printing import LinePrinter
 
     query = Query(
         ranks=_numbers(ranks),
@@ -76,19 +76,15 @@ def command(
     if pattern:
         searcher_for(pattern)  # A bad expression is reported before the logs are read.
         query = replace(query, include=(pattern,))
-    if count:
-        _count(paths, options, query)
-    else:
-        _print(paths, options, query, fold=fold, label=label, follow=follow)
-
-
-def _count(paths: tuple[str, ...], options: Options, query: "Query") -> None:
-    from ..runs.loading import open_snapshot
-    from ..runs.selection import select
-
-    with open_snapshot(paths, options) as snapshot:
-        warn(snapshot.verdict.warnings)
-        print(sum(len(line_ids) for line_ids in select(snapshot, query)))
+    printer, warned = LinePrinter(sys.stdout.buffer, query, fold=fold, label=label), set[str]()
+    with closing(_snapshots(paths, options, follow)) as snapshots:
+        for snapshot in snapshots:
+            warn([warning for warning in snapshot.verdict.warnings if warning not in warned])
+            warned.update(snapshot.verdict.warnings)
+            if count:
+                print(sum(len(line_ids) for line_ids in select(snapshot, query)))
+            elif gone := printer.print_new(snapshot, last=not follow or snapshot.listing.closed):
+                warn([f"{gone} lines left the disk before they could be printed"])
 
 
 def _snapshots(paths: tuple[str, ...], options: Options, follow: bool) -> "Generator[Snapshot]":
@@ -101,17 +97,3 @@ def _snapshots(paths: tuple[str, ...], options: Options, follow: bool) -> "Gener
     else:
         with open_snapshot(paths, options) as snapshot:
             yield snapshot
-
-
-def _print(
-    paths: tuple[str, ...], options: Options, query: "Query", *, fold: bool, label: bool, follow: bool
-) -> None:
-    from .printing import LinePrinter
-
-    printer, warned = LinePrinter(sys.stdout.buffer, query, fold=fold, label=label), set[str]()
-    with closing(_snapshots(paths, options, follow)) as snapshots:
-        for snapshot in snapshots:
-            warn([warning for warning in snapshot.verdict.warnings if warning not in warned])
-            warned.update(snapshot.verdict.warnings)
-            gone = printer.print_new(snapshot, last=not follow or snapshot.listing.closed)
-            warn([f"{gone} lines left the disk before they could be printed"] if gone else [])

@@ -3,8 +3,7 @@
 from typing import BinaryIO
 
 from ..diagnosis.model import Identity
-from ..index.line_ids import LineIds, split_id
-from ..parsers.lines.decoding import to_utf8
+from ..index.line_ids import LineIds
 from ..runs.selection import Query, select
 from ..runs.snapshot import Snapshot
 
@@ -17,14 +16,6 @@ def _label(identity: Identity) -> bytes:
     if identity.label is None and identity.pid is not None:
         return b"[pid %d] " % identity.pid
     return f"[{identity.label or 'unassigned'}] ".encode(errors="replace")
-
-
-def _is_utf8(data: bytes) -> bool:
-    try:
-        data.decode()
-    except UnicodeDecodeError:
-        return False
-    return True
 
 
 def fold_lines(snapshot: Snapshot) -> dict[int, bytes | None]:
@@ -72,16 +63,12 @@ class LinePrinter:
     def _write(self, snapshot: Snapshot, line_ids: LineIds, folds: dict[int, bytes | None]) -> int:
         texts = snapshot.read(line_ids)
         gone = texts.count(None)
-        if not (gone or folds or self._label or any(log.file.encoding for log in snapshot.logs)):
-            data = b"\n".join([*texts, b""])  # type: ignore[list-item]
-            if _is_utf8(data):
-                self._output.write(data)
-                return 0
-        lines: list[bytes] = []
-        for line_id, raw in zip(line_ids.tolist(), texts, strict=True):
-            encoding = snapshot.logs[split_id(line_id)[0]].file.encoding
-            text = None if raw is None else folds.get(line_id, to_utf8(raw, encoding))
-            if text is not None:
-                lines += (_label(snapshot.identify(line_id)) if self._label else b"", text, b"\n")
-        self._output.write(b"".join(lines))
+        if folds:
+            texts = [text and folds.get(at, text) for at, text in zip(line_ids.tolist(), texts, strict=True)]
+        if self._label:
+            labels = (_label(snapshot.identify(line_id)) for line_id in line_ids.tolist())
+            texts = [
+                None if text is None else label + text for label, text in zip(labels, texts, strict=True)
+            ]
+        self._output.write(b"\n".join([*(text for text in texts if text is not None), b""]))
         return gone

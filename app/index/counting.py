@@ -20,9 +20,7 @@ def _count_in(file: LogFile, searcher: Searcher, buffer: bytearray) -> tuple[int
             buffer = bytearray(4 * len(buffer))
             continue
         buffer[piece.size] = 10
-        count += searcher.count(
-            memoryview(buffer)[: piece.size + (buffer[piece.size - 1] != 10)], file.encoding
-        )
+        count += searcher.count(memoryview(buffer)[: piece.size + (buffer[piece.size - 1] != 10)])
         if not reader.behind:
             break
     return count, reader.problem

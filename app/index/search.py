@@ -38,15 +38,15 @@ class Searcher:
 
     def __init__(self, pattern: SearchPattern) -> None:
         source = pattern.text if pattern.is_regex else re.escape(pattern.text)
-        self._is_ascii = source.isascii()
-        flags = (regex.IGNORECASE if pattern.ignore_case else 0) | (regex.ASCII if self._is_ascii else 0)
+        is_ascii = source.isascii()
+        flags = (regex.IGNORECASE if pattern.ignore_case else 0) | (regex.ASCII if is_ascii else 0)
         try:
             self._exact = regex.compile(source, flags)
         except (regex.error, RecursionError, OverflowError, ValueError) as error:
             raise InputError(Phrase("Bad regular expression: {reason}", reason=str(error))) from None
         self._must_confirm = self._may_repeat = False
         self._is_plain = not pattern.is_regex or not re.search(r"[\\^$.|?*+()\[\]{}]", source)
-        self._plain_text = pattern.text.encode() if self._is_plain and self._is_ascii else b""
+        self._plain_text = pattern.text.encode() if self._is_plain and is_ascii else b""
         self._ignore_case, self._is_dense = pattern.ignore_case, False
         self._finder: Finder | None = None
         if not self._exact.fullmatch(""):
@@ -71,21 +71,21 @@ class Searcher:
         for first, starts, data in log.blocks(start, stop):
             if cancel is not None and cancel.is_set():
                 raise Cancelled
-            block, encoding = memoryview(data), log.file.encoding
-            found[self._lines(block, starts, self._scan(block, encoding), encoding) + (first - start)] = True
+            block = memoryview(data)
+            found[self._lines(block, starts, self._scan(block)) + (first - start)] = True
         return found
 
-    def count(self, block: memoryview, encoding: str | None) -> int:
+    def count(self, block: memoryview) -> int:
         """How many lines match. The block ends with a newline."""
         may_repeat = self._may_repeat or (self._plain_text and self._is_dense)
-        offsets = self._scan(block, encoding)
+        offsets = self._scan(block)
         if offsets is not None and not (may_repeat and len(offsets)):
             return len(offsets)
-        return len(self._lines(block, line_starts(np.frombuffer(block, np.uint8)), offsets, encoding))
+        return len(self._lines(block, line_starts(np.frombuffer(block, np.uint8)), offsets))
 
-    def _scan(self, block: memoryview, encoding: str | None) -> Indexes | None:
+    def _scan(self, block: memoryview) -> Indexes | None:
         """An offset in each line that may match; None if any may."""
-        if self._finder is None or not (self._is_ascii or _is_utf8(block, encoding)):
+        if self._finder is None:
             return None
         if self._plain_text and self._is_dense:
             offsets = find_text(np.frombuffer(block, np.uint8), self._plain_text, self._ignore_case)
@@ -94,34 +94,21 @@ class Searcher:
         self._is_dense = len(offsets) * _BYTES_A_HIT_WHEN_DENSE > len(block)
         return offsets
 
-    def _lines(
-        self, block: memoryview, starts: Indexes, offsets: Indexes | None, encoding: str | None
-    ) -> Indexes:
+    def _lines(self, block: memoryview, starts: Indexes, offsets: Indexes | None) -> Indexes:
         if offsets is None:
             lines = np.arange(len(starts) - 1)
         else:
-            lines = np.searchsorted(starts, offsets, side="right") - 1
-            lines.sort(kind="stable")
-            is_new = np.ones(len(lines), np.bool_)
-            is_new[1:] = lines[1:] != lines[:-1]
-            lines = lines[is_new]
+            lines = np.sort(np.searchsorted(starts, offsets, side="right") - 1, kind="stable")
+            lines = lines[np.diff(lines, prepend=-1) > 0]
             if not self._must_confirm:
                 return lines
         spans = zip(starts[lines].tolist(), starts[lines + 1].tolist(), strict=True)
-        texts = (decode_line(bytes(block[start:end]), encoding).rstrip("\r\n") for start, end in spans)
+        texts = (decode_line(bytes(block[start:end])).rstrip("\r\n") for start, end in spans)
         try:
             found = [bool(self._exact.search(text, timeout=_SECONDS_FOR_A_LINE)) for text in texts]
         except TimeoutError:
             raise InputError(Phrase("This regular expression takes too long to run")) from None
         return lines[np.array(found, np.bool_)]
-
-
-def _is_utf8(block: memoryview, encoding: str | None) -> bool:
-    try:
-        str(block, "utf-8")
-    except UnicodeDecodeError:
-        return False
-    return encoding in (None, "utf-8")
 
 
 @lru_cache(maxsize=32)

@@ -27,16 +27,16 @@ def _unescape_json(text: str) -> str:
         return text
 
 
-def _clean(raw: bytes, prefix: Prefix, encoding: str | None) -> str:
-    text = decode_line(raw, encoding)
+def _clean(raw: bytes, prefix: Prefix) -> str:
+    text = decode_line(raw)
     return strip_escapes(_unescape_json(text) if prefix.json else text).rstrip("\r\n")
 
 
-def parse_line(raw: bytes, number: int, formats: FormatSet, encoding: str | None = None) -> Line:
+def parse_line(raw: bytes, number: int, formats: FormatSet) -> Line:
     prefix = parse_prefix(raw, formats)
-    body = _clean(raw[prefix.body_start :], prefix, encoding)
+    body = _clean(raw[prefix.body_start :], prefix)
     has_prefix = prefix.message_start > prefix.body_start
-    message = _clean(raw[prefix.message_start :], prefix, encoding) if has_prefix else body
+    message = _clean(raw[prefix.message_start :], prefix) if has_prefix else body
     if prefix.json and not raw.partition(b'","stream":')[0].endswith(b"\\n"):
         prefix = prefix._replace(partial=True)
     return Line(number, prefix, body, message)

@@ -61,7 +61,3 @@ class Finder(_Scanner):
         ends: list[int] = []
         self.scan(block, lambda _number, _start, end, _flags, _context: ends.append(end))
         return np.array(ends, np.int64) - 1
-
-
-make_finder = Re2Finder = Finder  # Until their last callers have moved.
-HyperscanDetector = Re2Detector = Detector

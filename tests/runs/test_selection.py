@@ -126,19 +126,14 @@ def test_search_agrees_with_re_on_each_line(tmp_path, ignore_case):
         expected = [bool(re.search(source, line.rstrip("\r"), flags)) for line in LINES]
         searcher = Searcher(SearchPattern(source, True, ignore_case))
         assert searcher.mask(log, 0, len(log)).tolist() == expected, source
-        assert searcher.count(memoryview(data), None) == sum(expected), source
-
-
-def test_chinese_is_found_in_utf8_and_gb18030_lines():
-    data = "数据\n".encode() + b"start\n" + "已加载第 3 个数据分片\n".encode("gb18030")
-    assert Searcher(SearchPattern("数据")).count(memoryview(data), None) == 2
+        assert searcher.count(memoryview(data)) == sum(expected), source
 
 
 @pytest.mark.parametrize(("ignore_case", "count"), [(False, 200), (True, 300)])
 def test_word_on_most_lines_is_counted_once_a_line(ignore_case, count):
     block = memoryview(b"loss: 1, loss: 2\nLoss: 3\nlots: 4\nx loss:\n" * 100)
     searcher = Searcher(SearchPattern("loss:", ignore_case=ignore_case))
-    assert [searcher.count(block, None) for _ in range(2)] == [count, count]
+    assert [searcher.count(block) for _ in range(2)] == [count, count]
 
 
 def test_bad_expression_is_explained():
@@ -149,7 +144,7 @@ def test_bad_expression_is_explained():
 def test_endless_expression_is_stopped(monkeypatch):
     monkeypatch.setattr(search, "_SECONDS_FOR_A_LINE", 0.05)
     with pytest.raises(InputError, match="takes too long"):
-        Searcher(SearchPattern(r"(?=(a|aa)+\1$)", is_regex=True)).count(memoryview(b"a" * 80 + b"b\n"), None)
+        Searcher(SearchPattern(r"(?=(a|aa)+\1$)", is_regex=True)).count(memoryview(b"a" * 80 + b"b\n"))
 
 
 @given(
