@@ -7,7 +7,7 @@ import tomllib
 
 from ..resources import RESOURCES
 from .errors import InputError
-from .phrases import Phrase
+from .phrases import Bilingual, Phrase
 
 _catalogue: dict[str, str] = {}
 
@@ -21,6 +21,8 @@ def say(text: str | BaseException) -> str:
     """Translate a `Phrase`, or an error that carries one. Other text comes back as it is."""
     if isinstance(text, BaseException):
         return say(text.args[0]) if len(text.args) == 1 and isinstance(text.args[0], str) else str(text)
+    if isinstance(text, Bilingual) and _catalogue:
+        return text.chinese
     return _fill(text.template, text.values) if isinstance(text, Phrase) else text
 
 
@@ -51,5 +53,5 @@ def read_catalogue() -> dict[str, str]:
 
 
 def _fill(template: str, values: dict[str, object]) -> str:
-    said = {name: say(value) if isinstance(value, Phrase) else value for name, value in values.items()}
+    said = {name: say(value) if isinstance(value, str) else value for name, value in values.items()}
     return _catalogue.get(template, template).format(**said)

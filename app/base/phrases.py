@@ -19,3 +19,14 @@ class Phrase(str):
 
     def __getnewargs_ex__(self) -> tuple[tuple[str], dict[str, Any]]:
         return (self.template,), self.values
+
+
+class Bilingual(str):
+    """English text that brings its own Chinese, as a note's title does."""
+
+    chinese: str
+
+    def __new__(cls, english: str, chinese: str = "") -> Self:
+        text = super().__new__(cls, english)
+        text.chinese = chinese or english
+        return text

@@ -17,6 +17,12 @@ def blank_controls(text: str) -> str:
     return "".join(each if each.isprintable() else " " for each in text)
 
 
+def spreadsheet_cell(text: str) -> str:
+    """Make text safe for a CSV file: a spreadsheet would run a cell that begins like a formula."""
+    text = blank_controls(text)
+    return f"'{text}" if text.lstrip().startswith(tuple("=+-@")) else text
+
+
 def clip(text: str, length: int) -> str:
     """The ellipsis also lets redaction know the first half of a secret."""
     return text if len(text) <= length else text[: length - 1] + "…"

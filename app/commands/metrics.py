@@ -6,8 +6,8 @@ import click
 
 from ..base.errors import InputError
 from ..config.options import Options
-from ..insights.metrics.reader import MetricReader, NameFinder
-from ..insights.metrics.series import Metric
+from ..insights.metrics.names import NameFinder
+from ..insights.metrics.reader import MetricSetReader
 from ..insights.metrics.tables import summarize, write_csv
 from ..insights.scanning import WHOLE
 from ..redaction.redactor import Redactor
@@ -17,7 +17,7 @@ from .opening import opens_run, warn
 
 
 def _names(finder: NameFinder, snapshot: Snapshot) -> list[str]:
-    """Not those of secrets that happen to be numbers, nor those that hold a secret."""
+    """List the metrics, without secrets that happen to be numbers and names that hold a secret."""
     redactor = Redactor()
     redactor.learn_excerpts(snapshot.excerpts)
     probes = {each.name: f"{each.name}: 20250314" for each in finder.update(snapshot)}
@@ -35,15 +35,11 @@ def command(paths: tuple[str, ...], options: Options, as_csv: bool, names: tuple
         finder = NameFinder(WHOLE) if as_csv else NameFinder()
         chosen = list(dict.fromkeys(names)) or _names(finder, snapshot)
 
-        def read(name: str) -> Metric:
-            metric = MetricReader(name).update(snapshot)
-            if names and not metric.series:
+        metrics = MetricSetReader(chosen).update(snapshot)
+        for metric in metrics if names else ():
+            if not metric.series:
                 known = ", ".join(_names(NameFinder(), snapshot)) or "none"
-                raise InputError(f"No line gives a number for {name!r}. The metrics here: {known}")
-            return metric
-
-        # All that were asked for are read first, so that a wrong name leaves no half of a table.
-        metrics = list(map(read, chosen)) if names else map(read, chosen)
+                raise InputError(f"No line gives a number for {metric.name!r}. The metrics here: {known}")
         if as_csv:
             write_csv(metrics, snapshot, sys.stdout)
         else:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, get_type_hints
 
@@ -28,6 +28,16 @@ notifications = true
 
 # Folders of your own known-issue notes, such as ['~/team/notes', 'D:\\notes'].
 note_folders = []
+
+# Your name on annotations. Empty: your login name.
+author = ""
+
+# Opens a frame of a stack: "vscode", "pycharm", or a command such as "gvim +{{line}} {{path}}".
+# Empty: VS Code or PyCharm, whichever is found first.
+editor = ""
+
+# Where the code lies here, by where it lay on the cluster, as in "/workspace" = "~/src/ernie".
+[path_map]
 """
 
 
@@ -37,6 +47,9 @@ class Settings:
     theme: Literal["system", "light", "dark"] = "system"
     notifications: bool = True
     note_folders: tuple[Path, ...] = ()
+    author: str = ""
+    editor: str = ""
+    path_map: dict[str, str] = field(default_factory=dict)
     problems: tuple[str, ...] = ()
     """What is wrong in the file. Each setting that could be read still holds."""
 

@@ -20,7 +20,7 @@ NO_RANK = -1
 WHOLE = 1 << 62
 """A budget that no run exceeds."""
 GLIMPSE = 8 << 20
-Progress = Callable[[float], None]
+ReportShare = Callable[[float], None]
 
 _BATCH_BYTES = 512 << 10
 """Small enough that no one call on a batch holds the GIL for more than a few milliseconds."""
@@ -61,6 +61,16 @@ def judged_lines(snapshot: Snapshot, log: Log) -> range:
     if numbers is None:
         return range(len(log))
     return range(max(0, numbers.start - 1), min(len(log), numbers.stop - 1))
+
+
+def attempt_starts(snapshot: Snapshot) -> dict[int, int]:
+    """The ids of the lines at which a later attempt begins, each with the attempt's number."""
+    return {
+        line_id: attempt
+        for file, starts in snapshot.diagnosis.attempt_starts.items()
+        for line, attempt in starts.items()
+        if (line_id := snapshot.line_id(file, line)) is not None
+    }
 
 
 def first_lines(snapshot: Snapshot) -> Iterator[Excerpt]:
@@ -117,10 +127,11 @@ def _windows(lines: range, share: float, most: int, landmark: int | None) -> lis
 
 
 class BatchReader:
-    """Remembers how far it has read. Use it from one thread at a time."""
+    """Reads the judged attempt or all, and remembers how far. Use it from one thread at a time."""
 
-    def __init__(self, budget_bytes: int) -> None:
+    def __init__(self, budget_bytes: int, *, every_attempt: bool = False) -> None:
         self.sampled = False
+        self._every_attempt = every_attempt
         self._budget = budget_bytes
         self._moved_at = 0.0
         self._run: object = None
@@ -136,7 +147,7 @@ class BatchReader:
     def move_to(self, snapshot: Snapshot) -> bool:
         """Plan the reading of what is new. False: all that was read before is void, and comes again."""
         ranks = [_ranks_of_writers(snapshot, log) for log in snapshot.logs]
-        spans = [judged_lines(snapshot, log) for log in snapshot.logs]
+        spans = [self._span(snapshot, log) for log in snapshot.logs]
         continues = run_key(snapshot) == self._run and all(
             number < len(spans)
             and spans[number].start == covered.start
@@ -160,6 +171,9 @@ class BatchReader:
             self._plan(snapshot, new, self._budget, max(_FEWEST_WINDOWS, _SAMPLE_WINDOWS // max(1, len(new))))
         return continues
 
+    def _span(self, snapshot: Snapshot, log: Log) -> range:
+        return range(len(log)) if self._every_attempt else judged_lines(snapshot, log)
+
     def _plan(self, snapshot: Snapshot, new: dict[int, range], budget: int, most_windows: int) -> None:
         total = sum(_size(snapshot.logs[number], lines) for number, lines in new.items())
         if total <= budget:
@@ -174,7 +188,7 @@ class BatchReader:
             self._waiting.extend((number, window) for window in windows if window)
 
     def new_lines(
-        self, snapshot: Snapshot, cancel: threading.Event | None = None, progress: Progress | None = None
+        self, snapshot: Snapshot, cancel: threading.Event | None = None, progress: ReportShare | None = None
     ) -> Iterator[Batch]:
         """Raises Cancelled between batches, so that the next call goes on from there."""
         total, done = self.lines_waiting, 0
@@ -201,7 +215,7 @@ class BatchReader:
         parts = [
             part._replace(data=part.data[-_UNFINISHED_BYTES:])
             for number, log in enumerate(snapshot.logs)
-            if log.unfinished and len(log) - 1 in judged_lines(snapshot, log)
+            if log.unfinished and len(log) - 1 in self._span(snapshot, log)
             for part in self._read(log, number, range(len(log) - 1, len(log)))
         ]
         if parts:

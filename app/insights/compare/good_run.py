@@ -16,7 +16,7 @@ from ...parsers.lines.excerpt import Excerpt
 from ...runs.run import Run
 from ...runs.snapshot import Snapshot
 from ..messages.counting import Message, MessageCounter, Rows, Tally, describe, with_own_words
-from ..scanning import Progress, first_lines, raise_if_cancelled
+from ..scanning import ReportShare, first_lines, raise_if_cancelled
 
 MOST_MESSAGES = 300
 Mask = Callable[[str], str]
@@ -64,7 +64,7 @@ def read_good_run(
     paths: Sequence[str],
     options: Options | None = None,
     cancel: threading.Event | None = None,
-    progress: Progress | None = None,
+    progress: ReportShare | None = None,
 ) -> GoodRun:
     """Raises InputError if it cannot be opened, and Cancelled."""
     cancel = cancel or threading.Event()

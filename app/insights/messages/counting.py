@@ -16,7 +16,7 @@ from ...parsers.lines.formats import Level
 from ...parsers.lines.line import parse_line
 from ...runs.snapshot import Snapshot
 from ..metrics.fields import vocabulary
-from ..scanning import NO_RANK, Batch, BatchReader, Progress
+from ..scanning import NO_RANK, Batch, BatchReader, ReportShare
 from ..templates import ADDRESSES, last_state, template_of
 
 TALLY_BUDGET = 1280 << 20
@@ -89,7 +89,7 @@ class MessageCounter:
         self._skipped = False
 
     def update(
-        self, snapshot: Snapshot, cancel: threading.Event | None = None, progress: Progress | None = None
+        self, snapshot: Snapshot, cancel: threading.Event | None = None, progress: ReportShare | None = None
     ) -> Tally:
         if not self._scan.move_to(snapshot):
             self._held, self._skipped = [np.empty(0, _ROW)], False

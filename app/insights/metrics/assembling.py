@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from ...index.line_ids import LineIds
 from .fields import Kind
 from .readings import Readings
 from .series import Axis, Floats, Metric, Series
@@ -40,14 +41,16 @@ def _without_echoes(sources: list[Readings], others: list[Readings], sampled: bo
     return [sources[place] for place in sorted(kept)]
 
 
-def _without_repeats(readings: Readings) -> Readings:
+def _without_repeats(readings: Readings, restarts: LineIds) -> Readings:
     """A progress bar draws a step again, and a launcher prints the failed rank's last lines again."""
     steps = readings["step"]
-    if np.all(steps[1:] > steps[:-1]) or np.isnan(steps).all():
+    if np.all(steps[1:] > steps[:-1]):
         return readings
     words = np.ascontiguousarray(readings).view(np.uint64).reshape(len(readings), -1)[:, 1:]
     mixed = words ^ (words >> np.uint64(32))
     keys = mixed @ np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0x165667B19E3779F9], np.uint64)
+    # A rerun with the same seed prints the same numbers, and those are no repeats.
+    keys += np.searchsorted(restarts, readings["line_id"], "right").astype(np.uint64)
     kept = np.isnan(steps)
     kept[np.unique(keys, return_index=True)[1]] = True
     # A number that comes before the first step is the setting of that name.
@@ -63,13 +66,19 @@ def _filled(numbers: Floats) -> Floats:
     return np.nan_to_num(numbers[np.maximum.accumulate(np.where(missing, 0, np.arange(len(numbers))))])
 
 
-def _place(curves: list[Readings]) -> tuple[Axis, list[Floats]]:
-    if all(np.isnan(each["step"]).all() for each in curves):
+def _counts_anew_each_epoch(readings: Readings) -> bool:
+    """An epoch's summary has no step, and must not hide the turn."""
+    counted = readings.compress(~np.isnan(readings["step"]))
+    return bool(np.any((np.diff(np.floor(_filled(counted["epoch"]))) > 0) & (np.diff(counted["step"]) <= 0)))
+
+
+def _place(curves: list[Readings], has_steps: bool) -> tuple[Axis, list[Floats]]:
+    if not has_steps:
         if all(np.isnan(each["epoch"]).all() for each in curves):
             return "reading", [np.arange(1.0, len(each) + 1) for each in curves]
         return "epoch", [_filled(each["epoch"]) for each in curves]
     steps = [_filled(each["step"]) for each in curves]
-    if not any(np.any((np.diff(each["epoch"]) > 0) & (np.diff(each["step"]) <= 0)) for each in curves):
+    if not any(map(_counts_anew_each_epoch, curves)):
         return "step", steps
     epochs = [np.floor(_filled(each["epoch"])) for each in curves]
     first = min(each.min() for each in epochs)
@@ -79,15 +88,25 @@ def _place(curves: list[Readings]) -> tuple[Axis, list[Floats]]:
     return "step across epochs", [(e - first) * period + s for e, s in zip(epochs, steps, strict=True)]
 
 
-def assemble(name: str, kind: Kind, by_rank: Mapping[int | None, list[Readings]], sampled: bool) -> Metric:
-    """`by_rank` has, for each rank, its readings in each log."""
-    has_steps = any(not np.isnan(each["step"]).all() for sources in by_rank.values() for each in sources)
+def _goes_by_step(sources: list[Readings]) -> bool:
+    """A few steps are no axis for readings that nearly all give only an epoch."""
+    counted = sum(np.count_nonzero(~np.isnan(each["step"])) for each in sources)
+    by_epoch = sum(np.count_nonzero(np.isnan(each["step"]) & ~np.isnan(each["epoch"])) for each in sources)
+    return bool(counted and 2 * counted >= by_epoch)
+
+
+def assemble(
+    name: str, kind: Kind, by_rank: Mapping[int | None, list[Readings]], sampled: bool, restarts: LineIds
+) -> Metric:
+    """`by_rank` has, for each rank, its readings in each log. Attempts begin at `restarts`."""
+    has_steps = _goes_by_step([each for sources in by_rank.values() for each in sources])
     curves: dict[int | None, Readings] = {}
     for rank in sorted(by_rank, key=lambda rank: (rank is None, rank)):
         sources = [each for each in by_rank[rank] if not has_steps or not np.isnan(each["step"]).all()]
         others = list(curves.values()) if rank is None else []
         if sources and (kept := _without_echoes(sources, others, sampled)):
-            curves[rank] = _without_repeats(kept[0] if len(kept) == 1 else np.concatenate(kept))
-    axis, positions = _place(list(curves.values()))
+            readings = kept[0] if len(kept) == 1 else np.concatenate(kept)
+            curves[rank] = _without_repeats(readings, restarts) if has_steps else readings
+    axis, positions = _place(list(curves.values()), has_steps)
     series = tuple(Series(rank, x, each) for (rank, each), x in zip(curves.items(), positions, strict=True))
     return Metric(name=name, kind=kind, axis=axis, series=series, sampled=sampled)

@@ -3,29 +3,40 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..scanning import NO_RANK
+from .landmarks import Landmark
 from .series import Anomaly, Metric, MetricPoint, Series
 
-Emphasis = Literal["other", "selected", "slow", "suspect"]
-EMPHASES: tuple[Emphasis, ...] = ("other", "selected", "slow", "suspect")
+Emphasis = Literal["other", "mean", "selected", "slow", "suspect"]
+EMPHASES: tuple[Emphasis, ...] = ("other", "mean", "selected", "slow", "suspect")
 """In drawing order."""
 Dots = NDArray[np.void]
 
 _DOT = np.dtype(
     [("rank", "i8"), ("x", "f8"), ("value", "f8"), ("step", "f8"), ("epoch", "f8"), ("line_id", "i8")]
 )
-_MOST_LINES, _MOST_STANDING_OUT = 16, 4
+_MOST_LINES, _MOST_APART, _MOST_STANDING_OUT = 16, 64, 4
 _BUCKETS, _BAND_BUCKETS, _DOTS_AT_ONCE = 400, 300, 1 << 17
+
+
+class Companion(NamedTuple):
+    """Another metric on the same plot."""
+
+    name: str
+    dots: Dots
+    shares_scale: bool
+    """If not, it is stretched to the plot's height."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Chart:
     metric: Metric
+    """As it is drawn: perhaps smoothed, or against time."""
     findings: tuple[Anomaly, ...]
     lines: Mapping[Emphasis, Sequence[Dots]]
     ranks: Mapping[Emphasis, Sequence[int]]
@@ -35,6 +46,10 @@ class Chart:
     """Readings that are NaN or infinite: the earliest for each place, from left to right."""
     extent: tuple[float, float]
     """Of x, in the whole metric."""
+    companions: Sequence[Companion] = ()
+    landmarks: Sequence[Landmark] = ()
+    logarithmic: bool = False
+    smoothing: int = 1
 
     @property
     def dots(self) -> Dots:
@@ -61,6 +76,11 @@ def _dots(series: Series) -> Dots:
     for name in ("value", "step", "epoch", "line_id"):
         dots[name] = series.readings[name]
     return dots
+
+
+def dots_of(series: Series, window: tuple[float, float] | None) -> Dots:
+    """Reduce a curve to what a line on screen can show."""
+    return _dots(series.reduced(_BUCKETS, window))
 
 
 def _buckets(dots: Dots, window: tuple[float, float]) -> NDArray[np.int64]:
@@ -94,30 +114,43 @@ def _emphases(metric: Metric, suspect: int | None, selected: int | None) -> dict
     first_broken = [point.rank for point in metric.first_broken if point.rank is not None]
     if suspect is not None:
         emphases[suspect] = "suspect"
-    emphases.update(dict.fromkeys(list(metric.slow_ranks)[:_MOST_STANDING_OUT], "slow"))
+    emphases.update(dict.fromkeys(metric.slow_ranks, "slow"))
     if len(first_broken) <= _MOST_STANDING_OUT and len(first_broken) < len(metric.series):
         emphases.update(dict.fromkeys(first_broken, "suspect"))
     return emphases
 
 
 def chart_of(
-    metric: Metric, suspect: int | None, selected: int | None, window: tuple[float, float] | None = None
+    measured: Metric,
+    suspect: int | None,
+    selected: int | None,
+    window: tuple[float, float] | None = None,
+    *,
+    drawn: Metric | None = None,
+    mean: Series | None = None,
 ) -> Chart:
-    """`window` is the range of x that is in view, if not all."""
+    """Choose the lines and the band. What stands out is judged on `measured`, whatever is `drawn` for it.
+
+    `window` is the range of x that is in view, if not all.
+    """
+    metric = drawn or measured
     ends = [(float(series.x.min()), float(series.x.max())) for series in metric.series] or [(0.0, 1.0)]
     extent = min(first for first, _ in ends), max(last for _, last in ends)
-    span, emphases = window or extent, _emphases(metric, suspect, selected)
+    span, emphases = window or extent, _emphases(measured, suspect, selected)
     grouped: dict[Emphasis, list[Series]] = defaultdict(list)
     for series in metric.series:
         grouped[emphases.get(series.rank, "other")].append(series)
     ranks = {name: [each.rank for each in group if each.rank is not None] for name, group in grouped.items()}
-    crowd = grouped.pop("other") if len(grouped.get("other", ())) > _MOST_LINES else []
-    lines = {
-        name: [_dots(each.reduced(_BUCKETS, window)) for each in group] for name, group in grouped.items()
-    }
+    crowd: list[Series] = []
+    if len(grouped.get("other", ())) > _MOST_LINES or mean:
+        # Lines of no rank may be those of a rank that is drawn apart.
+        crowd = [each for each in grouped.pop("other", ()) if each.rank is not None]
+    if mean:
+        grouped["mean"] = [mean]
+    lines = {name: [dots_of(each, window) for each in group[:_MOST_APART]] for name, group in grouped.items()}
     lows, highs = [np.empty(0, _DOT)], [np.empty(0, _DOT)]
-    drawn = [dots for emphasis in reversed(EMPHASES) for dots in lines.get(emphasis, ())]
-    broken = [np.empty(0, _DOT), *(dots.compress(~np.isfinite(dots["value"])) for dots in drawn)]
+    apart = [dots for emphasis in reversed(EMPHASES) for dots in lines.get(emphasis, ())]
+    broken = [np.empty(0, _DOT), *(dots.compress(~np.isfinite(dots["value"])) for dots in apart)]
     for dots in _groups(crowd, window):
         finite = np.isfinite(dots["value"])
         broken.append(dots.compress(~finite))
@@ -127,7 +160,7 @@ def chart_of(
     low, high, gaps = np.concatenate(lows), np.concatenate(highs), np.concatenate(broken)
     return Chart(
         metric=metric,
-        findings=metric.findings,
+        findings=measured.findings,
         lines=lines,
         ranks=ranks,
         band=(_least(low, low["value"], span), _least(high, -high["value"], span)) if crowd else None,

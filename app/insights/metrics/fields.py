@@ -2,10 +2,9 @@
 
 import re
 import tomllib
-from functools import cache
+from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
-from ...parsers.lines.decoding import decode_line
 from ...parsers.lines.formats import ZERO_DIGITS, FormatSet
 from ...parsers.lines.prefix import parse_prefix
 from ...resources import RESOURCES
@@ -19,7 +18,8 @@ LONGEST_RECORD, LONGEST_NUMBER = 8192, 32
 _SHORTHANDS = {
     "{word}": r"[A-Za-z_\x80-\xff][\w./@\x80-\xff-]{0,63}",
     # What follows tells a number from the start of a time, date, address, version or hash.
-    "{value}": r"(?P<value>[-+]?(?:(?>(?:0+(?:\.0*)?|\.0+)(?:[eE][-+]?0+)?)(?![:/.-]0|x|,000|%\||[A-Za-z]+0)"
+    "{value}": r"(?P<value>[-+]?(?:(?>(?:(?:0{1,3}(?:,000)+(?!,?0)|0+)(?:\.0*)?|\.0+)(?:[eE][-+]?0+)?)"
+    r"(?![:/.-]0|x|,000|%\||[A-Za-z]+0)"
     r"|(?i:nan|inf)(?=xxx|\b)))",
     "{count}": r"(?P<value>0+)(?![\w]|\.0)",
 }
@@ -59,20 +59,25 @@ class Vocabulary:
         tables = tomllib.loads((RESOURCES / "metrics.toml").read_text("utf-8"))
         self._fields = [_compile(table["pattern"]) for table in tables["field"]]
         self._counters = {name: list(map(_compile, each)) for name, each in tables["counters"].items()}
+        self.classify = lru_cache(4096)(self._classify)
         self._ignored = _compile(tables["names"]["ignored"])
         self._evaluation = _compile(tables["names"]["evaluation"])
+        self._settings = _compile(tables["names"]["settings"])
         self._kinds: list[tuple[Kind, re.Pattern[str]]] = [
             (kind, re.compile(pattern, re.IGNORECASE))
             for kind, patterns in tables["kinds"].items()
             for pattern in patterns
         ]
 
-    def classify(self, name: str) -> tuple[Kind, int]:
+    def _classify(self, name: str) -> tuple[Kind, int]:
         """What a name means, and its place in a list of names."""
         for place, (kind, pattern) in enumerate(self._kinds):
-            if pattern.fullmatch(name):
+            if pattern.fullmatch(name.removesuffix(EVALUATION_SUFFIX)):
                 return kind, place
         return "other", len(self._kinds)
+
+    def is_main_loss(self, name: str) -> bool:
+        return self.classify(name) == ("loss", 0)
 
     def layout(self, record: bytes, formats: FormatSet) -> FieldLayout:
         """`record` is a line, or one state of a progress bar."""
@@ -85,7 +90,7 @@ class Vocabulary:
 
         fields: dict[int, Field] = {}
         taken: set[int] = set()
-        for pattern in self._fields:
+        for pattern in () if self._settings.search(text) else self._fields:
             for found in pattern.finditer(text):
                 if found.start("value") in taken or len(found["value"]) > LONGEST_NUMBER:
                     continue
@@ -100,10 +105,6 @@ class Vocabulary:
                 counters[name] = span(first, "value")
         ordered = tuple(fields[at] for at in sorted(fields))
         return FieldLayout(ordered, counters, bool(fields and self._evaluation.search(text)))
-
-
-def name_of(field: Field, layout: FieldLayout, record: bytes) -> str:
-    return decode_line(record[slice(*field.name)]) + EVALUATION_SUFFIX * layout.is_evaluation
 
 
 @cache

@@ -1,24 +1,53 @@
-"""Take one metric's numbers out of a batch of lines, with no Python code run for each line."""
+"""Take the named numbers out of a batch of lines, with no Python code run for each line.
 
-import re
+A *record* is a line, or one state of a progress bar. Its *shape* is its text with every digit made 0.
+"""
+
+from collections.abc import Collection
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ...parsers.lines.blocks import Indexes
 from ...parsers.lines.decoding import decode_line
 from ...parsers.lines.formats import ZERO_DIGITS, FormatSet
 from ..scanning import NO_RANK, Batch
-from .fields import EVALUATION_SUFFIX, LONGEST_NUMBER, LONGEST_RECORD, vocabulary
+from ..templates import ADDRESSES
+from .fields import EVALUATION_SUFFIX, LONGEST_RECORD, vocabulary
 
 READING = np.dtype([("line_id", "i8"), ("value", "f8"), ("step", "f8"), ("epoch", "f8")])
 """A step or an epoch that the line does not give is NaN."""
 Readings = NDArray[np.void]
+Bytes = NDArray[np.uint8]
 
-_MOST_SHAPES = 50_000
+_MOST_SHAPES, _MOST_NAMES = 50_000, 20_000
+_MOST_SOUGHT = 4
+"""With more names than this, looking at every record is quicker than searching for each name."""
 _COUNTERS = ("step", "epoch", "rank")
+_UNWANTED, _HAS_DIGITS = -1, -2
+_BAR_NEIGHBOURS = (-2, -1, 2, 1)
+"""Where a progress bar stands around a record that interrupts it; the last is the most exact."""
 
 
-def _find(buffer: NDArray[np.uint8], text: bytes) -> NDArray[np.int64]:
+class NamedReadings(NamedTuple):
+    """Readings in the order of their lines, and what else is known of each."""
+
+    readings: Readings
+    names: Indexes
+    """Places in `Extractor.names`."""
+    ranks: NDArray[np.int32]
+
+
+class _Plan(NamedTuple):
+    """Where the records of one shape keep their numbers, as offsets and widths."""
+
+    fields: Indexes
+    """A row for each field: its name's number, whether it is of an evaluation, its name, and its value."""
+    counters: list[int]
+
+
+def _find(buffer: Bytes, text: bytes) -> Indexes:
     """Hyperscan calls back into Python for each match, and here every step line has one."""
     starts = np.flatnonzero((buffer[: -len(text)] == text[0]) & (buffer[len(text) - 1 : -1] == text[-1]))
     for offset in range(1, len(text) - 1):
@@ -26,83 +55,157 @@ def _find(buffer: NDArray[np.uint8], text: bytes) -> NDArray[np.int64]:
     return starts
 
 
-def _numbers(
-    buffer: NDArray[np.uint8], starts: NDArray[np.int64], widths: NDArray[np.int64]
-) -> NDArray[np.float64]:
-    """NaN where the width is 0."""
+def _texts(buffer: Bytes, starts: Indexes, widths: Indexes) -> NDArray[np.bytes_]:
+    width = int(widths.max())
+    texts = np.lib.stride_tricks.sliding_window_view(buffer, width)[starts]
+    texts *= np.arange(width) < widths[:, None]
+    return texts.view(f"S{width}")[:, 0]
+
+
+def _numbers(buffer: Bytes, starts: Indexes, widths: Indexes) -> NDArray[np.float64]:
+    """Read the numbers at these places; NaN where the width is 0."""
     numbers = np.full(len(starts), np.nan)
-    present = np.flatnonzero(widths)
-    if len(present):
-        width = int(widths.max())
-        texts = np.lib.stride_tricks.sliding_window_view(buffer, width)[starts[present]]
-        texts *= np.arange(width) < widths[present, None]
+    if len(present := np.flatnonzero(widths)):
+        texts = _texts(buffer, starts[present], widths[present])
+        if b"," in texts.tobytes():
+            texts = np.char.replace(texts, b",", b"")
         with np.errstate(over="ignore"):
-            numbers[present] = texts.view(f"S{width}")[:, 0].astype(np.float64)
+            numbers[present] = texts.astype(np.float64)
     return numbers
 
 
 class Extractor:
     """Parses one record of each shape in Python, and reads the others at the same offsets."""
 
-    def __init__(self, name: str, formats: FormatSet) -> None:
-        self._formats = formats
-        self._is_evaluation = name.endswith(EVALUATION_SUFFIX)
-        self._name = name.removesuffix(EVALUATION_SUFFIX)
-        self._name_shape = re.sub("[0-9]", "0", self._name)
-        self._name_digits = [ord(each) for each in re.findall("[0-9]", self._name)]
-        self._plans: dict[bytes, list[list[int]]] = {}
+    def __init__(self, formats: FormatSet, wanted: Collection[str] | None) -> None:
+        """It reads the `wanted` names, or all."""
+        self.names = list(wanted or ())
+        self._formats, self._takes_all = formats, wanted is None
+        self._numbers_of_names = {name: number for number, name in enumerate(self.names)}
+        self._plans: dict[bytes, _Plan] = {}
+        sought = self.names if len(self.names) <= _MOST_SOUGHT else ()
+        self._sought = {
+            name.removesuffix(EVALUATION_SUFFIX).encode(errors="replace") or b"\n" for name in sought
+        }
 
-    def _plan(self, shape: bytes, record: bytes) -> list[list[int]]:
-        """For each field that may be ours: the offset and width of each number, then its name's digits."""
-        if shape not in self._plans:
-            if len(self._plans) >= _MOST_SHAPES:
-                self._plans.clear()
-            layout = vocabulary().layout(record, self._formats)
-            counters = [layout.counters.get(name, (0, 0)) for name in _COUNTERS]
-            self._plans[shape] = plans = []
-            for field in layout.fields if layout.is_evaluation == self._is_evaluation else ():
-                name = shape[slice(*field.name)]
-                if decode_line(name) == self._name_shape:
-                    spans = [n for start, end in (field.value, *counters) for n in (start, end - start)]
-                    digits = [at for at in range(*field.name) if shape[at] == ord("0")]
-                    if len(digits) == len(self._name_digits):
-                        plans.append(spans + digits)
-        return self._plans[shape]
-
-    def extract(self, batch: Batch) -> tuple[Readings, NDArray[np.int32]]:
-        """The readings in the order of their lines, and the rank of each."""
-        buffer = np.frombuffer(batch.data + b" " * LONGEST_NUMBER, np.uint8)
-        hits = _find(buffer, self._name.encode(errors="replace") or b"\n")
-        if not len(hits):
-            return np.empty(0, READING), np.empty(0, np.int32)
+    def extract(self, batch: Batch) -> NamedReadings:
+        # Lines that differ only in an address would each have a shape of their own.
+        data = batch.data if self._sought else ADDRESSES.sub(b"0x0", batch.data)
+        buffer = np.frombuffer(data + b" " * LONGEST_RECORD, np.uint8)
         breaks = np.flatnonzero(buffer <= 13)
         breaks = breaks[(buffer[breaks] == 10) | (buffer[breaks] == 13)]
-        records = np.flatnonzero(np.bincount(np.searchsorted(breaks, hits))[: len(breaks)])
-        starts = np.append(0, breaks + 1)[records]
-        ends = np.minimum(breaks[records], starts + LONGEST_RECORD)
-        zeroed = batch.data.translate(ZERO_DIGITS)
+        starts = np.append(0, breaks[:-1] + 1)
+        ends = np.minimum(breaks, starts + LONGEST_RECORD)
+        ends_line = buffer[breaks] == 10
+        lines = np.cumsum(ends_line) - ends_line
+        records = self._candidates(buffer, breaks)
+        plans, plan_of = self._plans_of(data, starts[records], ends[records])
+        sizes = np.array([len(plan.fields) for plan in plans], np.int64)
+        records, plan_of = records[sizes[plan_of] > 0], plan_of[sizes[plan_of] > 0]
+
+        steps, epochs, stated = self._counters(buffer, starts[records], plans, plan_of)
+        if b"%|" in data and len(bare := np.flatnonzero(np.isnan(steps))):
+            steps[bare] = self._steps_of_bars(data, buffer, starts, ends, batch.ranks[lines], records[bare])
+        ranks = batch.ranks[lines[records]]
+        ranks = np.where((ranks == NO_RANK) & (stated < 2**31), stated, ranks).astype(np.int32)
+
+        # One row for each field of each record.
+        counts = sizes[plan_of]
+        owner = np.repeat(np.arange(len(records)), counts)
+        within = np.arange(len(owner)) - (np.cumsum(counts) - counts)[owner]
+        table = np.concatenate([np.empty((0, 6), np.int64), *(plan.fields for plan in plans)])
+        fields = table[(np.cumsum(sizes) - sizes)[plan_of][owner] + within]
+        names = self._names_of(buffer, starts[records][owner], fields)
+        kept = np.flatnonzero(names >= 0)
+        owner, fields = owner[kept], fields[kept]
+        readings = np.empty(len(kept), READING)
+        readings["line_id"] = batch.line_ids[lines[records]][owner]
+        readings["value"] = _numbers(buffer, starts[records][owner] + fields[:, 4], fields[:, 5])
+        readings["step"], readings["epoch"] = steps[owner], epochs[owner]
+        return NamedReadings(readings, names[kept], ranks[owner])
+
+    def _candidates(self, buffer: Bytes, breaks: Indexes) -> Indexes:
+        """The records that may hold a wanted name."""
+        if not self._sought:
+            return np.arange(len(breaks))
+        hits = np.concatenate([_find(buffer, spelling) for spelling in self._sought])
+        return np.flatnonzero(np.bincount(np.searchsorted(breaks, hits))[: len(breaks)])
+
+    def _plans_of(self, data: bytes, starts: Indexes, ends: Indexes) -> tuple[list[_Plan], Indexes]:
+        """The different plans of these records, and which of them each record has."""
+        zeroed = data.translate(ZERO_DIGITS)
         shapes = list(map(zeroed.__getitem__, map(slice, starts.tolist(), ends.tolist())))
         examples = dict(zip(shapes, range(len(shapes)), strict=True))
-        example_of = np.fromiter(map(examples.__getitem__, shapes), np.int64, len(shapes))
-        plans = {at: self._plan(shape, batch.data[starts[at] : ends[at]]) for shape, at in examples.items()}
+        places = dict(zip(examples, range(len(examples)), strict=True))
+        if len(self._plans) >= _MOST_SHAPES:
+            self._plans.clear()
+        for shape in [shape for shape in examples if shape not in self._plans]:
+            self._plans[shape] = self._plan(data[starts[examples[shape]] : ends[examples[shape]]])
+        plan_of = np.fromiter(map(places.__getitem__, shapes), np.int64, len(shapes))
+        return [self._plans[shape] for shape in examples], plan_of
 
-        # Names that differ only in digits, as top1 and top5 do, have one shape: try each in turn.
-        chosen = np.zeros((len(shapes), 8 + len(self._name_digits)), np.int64)
-        for turn in reversed(range(max(map(len, plans.values())))):
-            table = np.zeros_like(chosen)
-            for at, fields in plans.items():
-                if turn < len(fields):
-                    table[at] = fields[turn]
-            table = table[example_of]
-            fits = (table[:, 1] > 0) & (buffer[table[:, 8:] + starts[:, None]] == self._name_digits).all(1)
-            chosen[fits] = table[fits]
-        kept = np.flatnonzero(chosen[:, 1])
-        chosen, starts = chosen[kept], starts[kept]
-        lines = np.searchsorted(breaks[buffer[breaks] == 10], starts)
-        readings = np.empty(len(kept), READING)
-        readings["line_id"] = batch.line_ids[lines]
-        for column, name in enumerate(("value", "step", "epoch")):
-            readings[name] = _numbers(buffer, starts + chosen[:, 2 * column], chosen[:, 2 * column + 1])
-        ranks = batch.ranks[lines]
-        stated = _numbers(buffer, starts + chosen[:, 6], chosen[:, 7] * (ranks == NO_RANK))
-        return readings, np.where(stated < 2**31, stated, ranks).astype(np.int32)
+    def _plan(self, record: bytes) -> _Plan:
+        layout = vocabulary().layout(record, self._formats)
+        rows = []
+        for (name_start, name_end), (start, end) in layout.fields:
+            name = record[name_start:name_end]
+            # Names that differ only in digits, as top1 and top5 do, share a shape.
+            has_digits = b"0" in name.translate(ZERO_DIGITS)
+            number = _HAS_DIGITS if has_digits else self._number_of(name, layout.is_evaluation)
+            if number != _UNWANTED:
+                rows.append((number, layout.is_evaluation, name_start, len(name), start, end - start))
+        spans = (layout.counters.get(name, (0, 0)) for name in _COUNTERS)
+        counters = [each for start, end in spans for each in (start, end - start)]
+        return _Plan(np.array(rows, np.int64).reshape(-1, 6), counters)
+
+    def _number_of(self, written: bytes, is_evaluation: bool) -> int:
+        name = decode_line(written) + EVALUATION_SUFFIX * is_evaluation
+        if self._takes_all and name not in self._numbers_of_names and len(self.names) < _MOST_NAMES:
+            self._numbers_of_names[name] = len(self.names)
+            self.names.append(name)
+        return self._numbers_of_names.get(name, _UNWANTED)
+
+    def _names_of(self, buffer: Bytes, starts: Indexes, fields: Indexes) -> Indexes:
+        names = fields[:, 0].copy()
+        for is_evaluation in (False, True):
+            if len(own := np.flatnonzero((names == _HAS_DIGITS) & (fields[:, 1] == is_evaluation))):
+                texts = _texts(buffer, starts[own] + fields[own, 2], fields[own, 3]).tolist()
+                numbers = {text: self._number_of(text, is_evaluation) for text in dict.fromkeys(texts)}
+                names[own] = list(map(numbers.__getitem__, texts))
+        return names
+
+    def _counters(
+        self, buffer: Bytes, starts: Indexes, plans: list[_Plan], plan_of: Indexes
+    ) -> list[NDArray[np.float64]]:
+        """The step, epoch and rank that each record states."""
+        spans = np.array([plan.counters for plan in plans], np.int64).reshape(-1, len(_COUNTERS), 2)[plan_of]
+        return [_numbers(buffer, starts + spans[:, at, 0], spans[:, at, 1]) for at in range(len(_COUNTERS))]
+
+    def _steps_of_bars(
+        self,
+        data: bytes,
+        buffer: Bytes,
+        starts: Indexes,
+        ends: Indexes,
+        ranks: NDArray[np.int32],
+        records: Indexes,
+    ) -> NDArray[np.float64]:
+        """Trainer prints its numbers with no step, in the middle of the bar that counts the steps."""
+        is_bar = np.bincount(
+            np.searchsorted(starts, _find(buffer, b"%|"), "right") - 1, minlength=len(starts)
+        )
+        steps = np.full(len(records), np.nan)
+        for offset in _BAR_NEIGHBOURS:
+            near = np.clip(records + offset, 0, len(starts) - 1)
+            own = np.flatnonzero((is_bar[near] > 0) & (ranks[near] == ranks[records]))
+            bars = near[own]
+            found = self._counters(buffer, starts[bars], *self._plans_of(data, starts[bars], ends[bars]))[0]
+            steps[own] = np.where(np.isnan(found), steps[own], found)
+        return steps
+
+
+def group_by(keys: Indexes) -> dict[int, Indexes]:
+    """For each key, the places that have it, ascending."""
+    order = np.argsort(keys, kind="stable")
+    distinct, firsts = np.unique(keys[order], return_index=True)
+    return dict(zip(distinct.tolist(), np.split(order, firsts[1:]), strict=False))

@@ -15,7 +15,7 @@ from ...index.line_ids import INDEX_MASK
 from .fields import Kind
 from .readings import Readings
 
-Axis = Literal["step", "step across epochs", "epoch", "reading"]
+Axis = Literal["step", "step across epochs", "epoch", "reading", "time"]
 Floats = NDArray[np.float64]
 
 _RECENT_READINGS, _FEWEST_READINGS = 50, 3
@@ -36,7 +36,7 @@ class MetricPoint(NamedTuple):
         """Where it is in the training, as its line says."""
         step, epoch = f"{self.step:.15g}", f"{self.epoch:.15g}"
         if not math.isnan(self.step):
-            if self.x == self.step:
+            if self.x == self.step or math.isnan(self.epoch):
                 return Phrase("step {step}", step=step)
             return Phrase("epoch {epoch}, step {step}", epoch=epoch, step=step)
         if not math.isnan(self.epoch):
@@ -101,6 +101,18 @@ class Metric:
         same = np.flatnonzero((series.readings["line_id"] == point.line_id) & (series.x == point.x))
         index = int(same[-1 if across > 0 else 0] if len(same) else np.abs(series.x - point.x).argmin())
         return series.point(min(max(0, index + across), len(series.x) - 1))
+
+    def nearest(self, count: float, rank: int | None) -> MetricPoint:
+        """Find the reading nearest to a step, or to an epoch where there are none; best this rank's."""
+        series = next((each for each in self.series if each.rank == rank), self.series[0])
+        counts = series.x
+        if self.axis == "time":
+            counts = next(
+                (c for c in (series.readings["step"], series.readings["epoch"]) if np.isfinite(c).any()),
+                counts,
+            )
+        # From the end, since a restart repeats steps.
+        return series.point(len(counts) - 1 - int(np.nanargmin(np.abs(counts[::-1] - count))))
 
     @cached_property
     def first_not_finite(self) -> tuple[MetricPoint, ...]:

@@ -8,7 +8,7 @@ from typing import TextIO
 
 import numpy as np
 
-from ...base.plain_text import blank_controls
+from ...base.plain_text import blank_controls, spreadsheet_cell
 from ...base.ranges import describe_ranges
 from ...index.line_ids import INDEX_BITS, INDEX_MASK
 from ...runs.snapshot import Snapshot
@@ -18,9 +18,8 @@ _ROWS_AT_ONCE = 1 << 16
 
 
 def _cell(text: str) -> str:
-    """A spreadsheet would run a cell that begins like a formula."""
-    text, out = blank_controls(text), io.StringIO()
-    csv.writer(out, lineterminator="").writerow(["'" * text.lstrip().startswith(tuple("=+-@")) + text])
+    out = io.StringIO()
+    csv.writer(out, lineterminator="").writerow([spreadsheet_cell(text)])
     return out.getvalue()
 
 

@@ -3,7 +3,7 @@ import tomllib
 
 import pytest
 
-from paddlelogview.insights.metrics.fields import name_of, vocabulary
+from paddlelogview.insights.metrics.fields import EVALUATION_SUFFIX, vocabulary
 from paddlelogview.insights.metrics.reader import MetricReader
 from paddlelogview.resources import RESOURCES
 from support import load, write_logs
@@ -16,7 +16,10 @@ def test_example(example, tmp_path):
     snapshot = load(write_logs(tmp_path, {"out.log": example["line"] + "\n"}))
     record = example["line"].encode()
     layout = vocabulary().layout(record, snapshot.formats)
-    assert [name_of(field, layout, record) for field in layout.fields] == list(example["values"])
+    suffix = EVALUATION_SUFFIX * layout.is_evaluation
+    assert [record[slice(*field.name)].decode() + suffix for field in layout.fields] == list(
+        example["values"]
+    )
     kinds = []
     for name, value in example["values"].items():
         metric = MetricReader(name).update(snapshot)

@@ -14,7 +14,8 @@ from insight_logs import said, step_line, steps, text_of, write_ranks
 from paddlelogview.config.options import Options
 from paddlelogview.index.search import Cancelled
 from paddlelogview.insights.metrics.chart import chart_of, strokes
-from paddlelogview.insights.metrics.reader import MetricReader, NameFinder, read_loss
+from paddlelogview.insights.metrics.names import NameFinder
+from paddlelogview.insights.metrics.reader import MetricReader, MetricSetReader, read_loss
 from paddlelogview.runs.run import Run
 from support import RECORDED, append, load, run_command, write_logs
 
@@ -239,3 +240,42 @@ def test_no_line_is_drawn_back_to_where_the_steps_count_anew():
     x, values = strokes(dots)
     np.testing.assert_equal(x, [1, 2, np.nan, 1, 2, np.nan])
     np.testing.assert_equal(values, [0.9, 0.8, np.nan, 0.7, 0.6, np.nan])
+
+
+def test_an_epochs_summary_does_not_draw_the_epochs_over_each_other(tmp_path):
+    text = "".join(
+        f"Epoch[{epoch}/9], Step[0/20], Loss: 3\nEpoch[{epoch}/9], Step[10/20], Loss: 2\n"
+        f"done: Epoch[{epoch}/9], Loss: 2.5\n"
+        for epoch in (1, 2)
+    )
+    assert read(write_ranks(tmp_path, [text]), "Loss").series[0].x.tolist() == [0, 10, 10, 20, 30, 30]
+
+
+def test_trainers_numbers_take_the_step_of_the_bar_around_them(tmp_path):
+    def bar(step):
+        return f"\r {step}%|#| {step}/100 [00:01<00:02, 2.5it/s]"
+
+    def logged(loss):
+        return f"\r      \r{{'loss': {loss}, 'epoch': 0.{loss}}}\n"
+
+    text = bar(4) + logged(1) + bar(5) + bar(10) + logged(2) + bar(10) + "\n"
+    assert curves(read(write_ranks(tmp_path, [text]))) == {0: [(5, 1), (10, 2)]}
+
+
+def test_numbers_that_were_buffered_apart_from_their_bar_go_by_epoch(tmp_path):
+    text = "\r100%|#| 40/40 [00:01<00:00, 2.5it/s]\n"
+    text += "".join(f"{{'loss': {n}, 'epoch': 0.{n}}}\n" for n in range(1, 9))
+    metric = read(write_ranks(tmp_path, [text]))
+    assert (metric.axis, len(metric.series[0].x)) == ("epoch", 8)
+
+
+def test_many_names_are_read_together_as_they_are_alone(tmp_path):
+    names = [f"grad_{n}" for n in range(12)] + ["loss"]
+    text = "".join(
+        f"step {step} " + " ".join(f"{name}={step}.{n}" for n, name in enumerate(names)) + "\n"
+        for step in (9, 10)
+    )
+    snapshot = load(write_ranks(tmp_path, [text]))
+    together = MetricSetReader(names).update(snapshot)
+    assert list(map(curves, together)) == [curves(MetricReader(name).update(snapshot)) for name in names]
+    assert curves(together[11]) == {0: [(9, 9.11), (10, 10.11)]}

@@ -88,7 +88,7 @@ def test_a_growing_run_loses_no_line_and_leaves_old_timelines_alone(tmp_path):
     assert [each.counts.sum(1).tolist() for each in seen] == [[12], [15], [400], [400, 2]]
 
 
-def test_one_error_among_thousands_of_lanes_keeps_its_pixel():
+def test_one_error_among_thousands_of_lanes_is_three_pixels_high():
     counts, levels = np.ones((4096, 256), np.uint32), np.full((4096, 256), Level.WARNING, np.uint8)
     levels[3000, 77] = Level.ERROR
     lanes = tuple(map(Lane, range(4096)))
@@ -96,8 +96,25 @@ def test_one_error_among_thousands_of_lanes_keeps_its_pixel():
         lanes=lanes, timed=False, start=0, bin_width=1, counts=counts, levels=levels, marks=()
     )
     pixels = picture.paint_lanes(timeline, range(4096), 800, 100)
-    assert np.argwhere(pixels == picture.ERRED)[:, 0].tolist() == [3000 * 100 // 4096]
+    assert np.argwhere(pixels == picture.ERRED)[:, 0].tolist() == [72, 73, 74]
 
 
 def test_an_empty_folder_has_no_lanes(tmp_path):
     assert build_timeline(load(tmp_path)).lanes == ()
+
+
+@pytest.mark.parametrize("ranks", [64, 1024])
+def test_in_a_crowd_only_the_odd_lanes_stand_out(ranks):
+    chance = np.random.default_rng(0)
+    counts = chance.poisson(3, (ranks, 400)).astype(np.uint32)
+    levels = np.where(chance.random(counts.shape) < 0.05, Level.WARNING, 0).astype(np.uint8)
+    counts[ranks // 4, 300:], levels[ranks // 4, 300:] = 0, 0
+    levels[ranks // 2, 100:] = Level.WARNING
+    lanes = tuple(map(Lane, range(ranks)))
+    timeline = Timeline(
+        lanes=lanes, timed=False, start=0, bin_width=1, counts=counts, levels=levels, marks=()
+    )
+    pixels = picture.paint_lanes(timeline, range(ranks), 800, 128)
+    for shade, row in ((picture.ODD_SILENCE, 32), (picture.WARNED, 64)):
+        assert set(np.argwhere(pixels == shade)[:, 0]) - {row + 2} == {row - 1, row, row + 1}
+    assert set(np.unique(pixels)) <= {picture.EMPTY, picture.USUAL, picture.ODD_SILENCE, picture.WARNED}

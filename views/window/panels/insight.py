@@ -22,7 +22,7 @@ _PROGRESS_AFTER_MS = 500
 
 
 class InsightPanel(QWidget):
-    """Works only while it is shown, off the window's thread, and rests in proportion to the work.
+    """A panel that works only while it is shown, on another thread, and rests in proportion to the work.
 
     A subclass puts its widgets in `header` and `body`, and defines `_job` and `_show`.
     """
@@ -81,7 +81,7 @@ class InsightPanel(QWidget):
             self._start_if_due()
 
     def refresh(self) -> None:
-        """The user wants something else: drop the work in hand and begin at once."""
+        """Drop the work in hand and begin again at once, since the user wants something else."""
         self._stale, self._stopped = True, False
         self._pause.stop()
         self._worker.cancel()

@@ -3,14 +3,22 @@ import gc
 import numpy as np
 import pytest
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
-from PySide6.QtGui import QHelpEvent, QWheelEvent
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QToolTip, QTreeWidgetItemIterator
+from PySide6.QtGui import QHelpEvent, QImage, QWheelEvent
+from PySide6.QtWidgets import (
+    QApplication,
+    QFileDialog,
+    QInputDialog,
+    QLineEdit,
+    QToolTip,
+    QTreeWidgetItemIterator,
+)
 
 from insight_logs import said, step_line, steps, text_of, write_ranks
 from paddlelogview.base.language import say
 from paddlelogview.base.phrases import Phrase
 from paddlelogview.runs.run import Run
 from paddlelogview.views.window import background, theme
+from paddlelogview.views.window.panels import messages
 from paddlelogview.views.window.panels.compare import ComparePanel
 from paddlelogview.views.window.panels.differences import DifferencesPanel
 from paddlelogview.views.window.panels.plots.metrics import MetricsPanel
@@ -307,3 +315,85 @@ def test_folded_frames_are_named_in_the_users_language(opened, until):
         assert f"2 帧：{say(Phrase('waiting'))}" in texts(outline)
     finally:
         choose_language("en")
+
+
+def test_the_options_change_the_plot(opened, until, tmp_path):
+    view = opened(MetricsPanel, load(write_ranks(tmp_path, [steps(1, 30), steps(1, 30, loss=3)]))).views[0]
+    until(lambda: view.chart)
+    options = view.options
+    assert not options.every_attempt.isEnabled()
+    options.companions.aboutToShow.emit()
+    for entry in (options.logarithmic, options.by_time, options.mean, options.smoothing.actions()[1]):
+        entry.trigger()
+    options.companions.actions()[0].trigger()
+    until(lambda: view.chart.companions)
+    assert [key.text for key in view.legend.keys] == [
+        "lr, own scale",
+        "mean",
+        "ranks 0-1",
+        "by time, smoothed",
+    ]
+    assert view.chart.logarithmic and view.plot.grab().width() > 100
+
+
+def test_going_to_a_step(opened, until, asked, tmp_path):
+    snapshot = load(write_ranks(tmp_path, [steps(1, 30)]))
+    panel = opened(MetricsPanel, snapshot)
+    until(lambda: panel.views[0].chart)
+    panel.views[0].options.go_to_step.trigger()
+    dialog = panel.findChild(QInputDialog)
+    dialog.setDoubleValue(17)
+    assert "global_step: 17," in asked(panel, snapshot, dialog.accept)[1]
+
+
+def test_saving_the_plot_as_an_image(qtbot, opened, until, tmp_path):
+    panel = opened(MetricsPanel, load(write_ranks(tmp_path / "logs", [steps(1, 30)])))
+    until(lambda: panel.views[0].chart)
+    panel.views[0].options.save.trigger()
+    dialog = panel.findChild(QFileDialog)
+    dialog.findChild(QLineEdit).setText(str(tmp_path / "loss"))
+    with qtbot.waitSignal(panel.message, timeout=PATIENCE_MS):
+        dialog.accept()
+    assert QImage(str(tmp_path / "loss.png")).size() == panel.views[0].size()
+
+
+@pytest.mark.parametrize(("last", "is_worth_it"), [(2, False), (3, True)])
+def test_a_plot_of_two_points_is_not_worth_its_room(qtbot, opened, tmp_path, last, is_worth_it):
+    panel = opened(MetricsPanel, load(write_ranks(tmp_path, [steps(1, last)])))
+    with qtbot.waitSignal(panel.worth_showing, timeout=PATIENCE_MS) as signal:
+        pass
+    assert signal.args == [is_worth_it]
+
+
+def test_frequent_messages_are_counted_by_rank_and_filtered_with_one_click(
+    qtbot, opened, until, asked, tmp_path
+):
+    retries = "".join(said(n, f"retry {n} of <b>x</b>") for n in range(9))
+    snapshot = load(
+        write_ranks(tmp_path, [steps(1, 2) + said(3, "retry 0 of <b>x</b>"), steps(1, 2) + retries])
+    )
+    panel = opened(messages.MessagesPanel, snapshot)
+    tree = panel.tree
+    until(tree.topLevelItemCount)
+    first = tree.topLevelItem(0)
+    assert [first.text(each) for each in (messages.LINES, messages.SHARE, messages.RANKS)] == [
+        "10",
+        "71.4",
+        "ranks 0-1",
+    ]
+
+    def click_cell(item, column):
+        qtbot.mouseClick(
+            tree.viewport(), LEFT, pos=tree.visualRect(tree.indexFromItem(item, column)).center()
+        )
+
+    for column, kind in ((messages.HIDE, "exclude"), (messages.ONLY, "include")):
+        with qtbot.waitSignal(panel.filter_requested) as signal:
+            click_cell(first, column)
+        assert signal.args[0] == kind and signal.args[1].endswith("of <b>x</b>")
+    click_cell(first, messages.MESSAGE)
+    assert [(first.child(n).text(messages.RANKS), first.child(n).text(messages.LINES)) for n in (0, 1)] == [
+        ("rank 1", "9"),
+        ("rank 0", "1"),
+    ]
+    assert asked(panel, snapshot, lambda: click_cell(first.child(0), messages.RANKS))[0] == "workerlog.1"

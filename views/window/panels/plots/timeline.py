@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QCheckBox
 
 from .....base.language import tr
 from .....insights.timeline.builder import Timeline, TimelineBuilder, line_near
+from .....insights.timeline.picture import is_crowded
 from .....runs.snapshot import Snapshot
 from ... import theme
 from ...background import Task, Worker
@@ -94,6 +95,8 @@ class TimelinePanel(InsightPanel):
         ]
         keys += [Key(tr("carried on"), colours.muted, "fine")] * ("fine" in roles)
         keys += [Key(tr("errors"), colours.error), Key(tr("warnings"), colours.warning)]
+        if self._drawn and is_crowded(self._drawn[1]):
+            keys.append(Key(tr("quiet while others write"), colours.silent))
         self.legend.show_keys([*keys, Key(tr("output"), colours.accent)])
 
     def _show_all(self) -> None:

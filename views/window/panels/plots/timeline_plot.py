@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QFontMetrics
 
 from .....base.language import say, tr
 from .....insights.scales import whole_step
-from .....insights.timeline import picture as picture
+from .....insights.timeline import picture
 from .....insights.timeline.builder import Timeline
 from .....insights.timeline.lanes import Lane
 from .....insights.timeline.marks import Mark
@@ -27,9 +27,18 @@ def _lane_title(lane: Lane) -> str:
 
 def _palette() -> NDArray[np.uint8]:
     colours = theme.colours()
-    shades = [(colours.base, 0), (colours.muted, 36), *((colours.accent, a) for a in (105, 130, 160, 225))]
-    shades += [(colours.warning, 255), (colours.error, 255)]
-    return np.array([(QColor(c).red(), QColor(c).green(), QColor(c).blue(), a) for c, a in shades], np.uint8)
+    shades = {
+        picture.EMPTY: (colours.base, 0),
+        picture.QUIET: (colours.muted, 36),
+        picture.USUAL: (colours.accent, 45),
+        picture.ACTIVE: (colours.accent, 150),
+        picture.USUAL_WARNING: (colours.warning, 90),
+        picture.ODD_SILENCE: (colours.silent, 255),
+        picture.WARNED: (colours.warning, 255),
+        picture.ERRED: (colours.error, 255),
+    }
+    ordered = ((QColor(colour), alpha) for _, (colour, alpha) in sorted(shades.items()))
+    return np.array([(each.red(), each.green(), each.blue(), alpha) for each, alpha in ordered], np.uint8)
 
 
 class TimelinePlot(Plot):
