@@ -9,9 +9,11 @@ from typing import Any, Literal, TypeVar, get_args
 import msgspec
 
 from ..base.errors import InputError
+from ..base.language import tr
 from ..base.phrases import Phrase
 from ..base.ranges import parse_ranges
 from ..index.search import SearchPattern, searcher_for
+from ..insights.templates import pattern_for, template_of
 from ..parsers.lines.formats import LEVEL_NAMES
 from ..runs.selection import Query
 from ..runs.snapshot import Snapshot
@@ -19,6 +21,14 @@ from .times import describe_time, parse_time, run_span
 
 FilterKind = Literal["include", "exclude", "level", "ranks", "hosts", "pids", "tids", "time"]
 FILTER_KINDS: tuple[FilterKind, ...] = get_args(FilterKind)
+FILTER_EXAMPLES: dict[FilterKind, str] = {
+    "level": "WARNING",
+    "ranks": "0-3,17",
+    "hosts": "node-1, node-2",
+    "pids": "4121",
+    "tids": "4295",
+    "time": "12-25 04:02:33",
+}
 _Member = TypeVar("_Member")
 _numbers = lru_cache(maxsize=32)(parse_ranges)
 
@@ -38,6 +48,38 @@ class Filter:
     @property
     def pattern(self) -> SearchPattern:
         return SearchPattern(self.text, self.is_regex, self.ignore_case)
+
+    def describe(self) -> str:
+        text = self.title or (f"/{self.text}/" if self.is_regex else self.text)
+        return {
+            "include": tr("Only: {text}", text=text),
+            "exclude": tr("Hide: {text}", text=text),
+            "level": tr("{level} and above", level=text),
+            "ranks": tr("Ranks {ranks}", ranks=text),
+            "hosts": tr("Host {host}", host=text),
+            "pids": f"PID {text}",
+            "tids": f"TID {text}",
+            "time": f"{self.text or '…'} – {self.until or '…'}",
+        }[self.kind]
+
+
+def kind_name(kind: FilterKind) -> str:
+    return {
+        "include": tr("Only lines with a text"),
+        "exclude": tr("Hide lines with a text"),
+        "level": tr("Level"),
+        "ranks": tr("Ranks"),
+        "hosts": tr("Hosts"),
+        "pids": tr("Processes (PID)"),
+        "tids": tr("Threads (TID)"),
+        "time": tr("Time range"),
+    }[kind]
+
+
+def filter_for_message(kind: FilterKind, message: str) -> Filter:
+    """A filter for the lines that say the same as this message, whatever their numbers."""
+    pattern, title = pattern_for(message), template_of(message) or tr("blank lines")
+    return Filter(kind, pattern.text, "", pattern.is_regex, pattern.ignore_case, title=title)
 
 
 def _narrow(old: frozenset[_Member] | None, new: Iterable[_Member]) -> frozenset[_Member]:
@@ -100,7 +142,7 @@ def checked(each: Filter, snapshot: Snapshot) -> Filter:
     return _with_dates(each, snapshot) if each.kind == "time" else each
 
 
-def apply(filters: Sequence[Filter], query: Query, snapshot: Snapshot) -> Query:
+def apply_filters(filters: Sequence[Filter], query: Query, snapshot: Snapshot) -> Query:
     """Narrow a query by the filters that are on. Raises InputError for one that cannot be read."""
     for each in filters:
         if each.enabled:
@@ -108,11 +150,11 @@ def apply(filters: Sequence[Filter], query: Query, snapshot: Snapshot) -> Query:
     return query
 
 
-def to_json(filters: Sequence[Filter]) -> list[dict[str, Any]]:
+def filters_to_json(filters: Sequence[Filter]) -> list[dict[str, Any]]:
     return [asdict(each) for each in filters]
 
 
-def from_json(saved: object) -> list[Filter]:
+def filters_from_json(saved: object) -> list[Filter]:
     """Read stored filters, leaving out whatever is not one."""
     filters = []
     for each in saved if isinstance(saved, list) else ():

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..index.line_ids import make_id, split_id
-from ..index.search import Cancelled, searcher_for
+from ..index.search import Cancelled
 from ..runs.snapshot import Snapshot
 from .line_cache import LineCache
 from .order import time_of
@@ -107,7 +107,7 @@ class Pager:
     def page(
         self, sheet: Sheet, look: Look, aim: Aim, rows_each_way: int, cancel: threading.Event | None = None
     ) -> Page:
-        if look.raw:
+        if not look.gathers:
             sheet = sheet.without_gathering()
         if not len(sheet.order):
             return Page(sheet=sheet, missed=isinstance(aim, AtPlace))
@@ -191,9 +191,9 @@ def _walk(
 
 
 def _first_hit(row: Row, look: Look) -> int:
-    if look.pattern is not None:
-        searcher, text = searcher_for(look.pattern), row.text.plain
+    if look.searcher is not None:
+        text = row.text.plain
         for start in range(0, len(text), _SEARCH_WINDOW // 2):
-            if spans := searcher.spans(text[start : start + _SEARCH_WINDOW]):
+            if spans := look.searcher.spans(text[start : start + _SEARCH_WINDOW]):
                 return start + spans[0][0]
     return 0

@@ -10,7 +10,6 @@ from ..parsers.lines.prefix import parse_prefix
 from .line_cache import SHORT_BYTES, LineCache
 from .sheet import Sheet
 
-_SHORTEST_RUN = 4
 _LONGEST_RUN = 100_000
 """Runs are cut at multiples of this, so that finding the ends of one takes a bounded time."""
 _WORTH_KEEPING = 32
@@ -70,7 +69,7 @@ class Repeats:
         run = range(start, stop + self._count(message, range(stop, ceiling)))
         if len(run) >= _WORTH_KEEPING and run != known:
             self._known = [run, *(each for each in self._known if each != known)]
-        return run if len(run) >= _SHORTEST_RUN else None
+        return run if len(run) > 1 else None
 
     def _says(self, position: int, message: str) -> bool:
         text = self._cache.text(fetch_around(self._sheet, self._cache, position))

@@ -6,13 +6,13 @@ from pathlib import PurePosixPath
 import numpy as np
 
 from ..base.phrases import Phrase
-from ..index.line_ids import INDEX_BITS, make_id, split_id
-from ..index.search import searcher_for
+from ..index.line_ids import INDEX_BITS, split_id
 from ..parsers.lines.clock import describe_clock
 from ..parsers.lines.formats import Level
 from ..parsers.stacks.model import Frame, Stack
-from ..runs.snapshot import Snapshot
 from . import syntax
+from .context import CONTEXT_REACH, with_context
+from .dividers import Dividers
 from .folds import FoldedLines, SameStack, fold_name
 from .line_cache import LONGEST_BYTES, SHORT_BYTES, LineCache
 from .order import time_of
@@ -23,7 +23,9 @@ from .text import Text
 
 Translate = Callable[[str], str]
 _FEWEST_LINES_TO_CLOSE = 3
-_CONTEXT_REACH = 1000
+_SHORTEST_RUN = 4
+"""Fewer equal lines are folded only if every rank has one of them."""
+_LONGEST_RUN_BY_RANK = 16_384
 _NOTHING = Text("")
 
 
@@ -52,45 +54,75 @@ class RowMaker:
         failure = None if snapshot.preview else snapshot.verdict.first_failure
         self._failure = snapshot.line_id(failure.file, failure.line) if failure else None
         self._order_is_known = snapshot.verdict.confidence != "low" and not snapshot.verdict.tied_ranks
-        self._searcher = look.pattern and searcher_for(look.pattern)
+        self._searcher = look.searcher
+        self._dividers = Dividers(sheet)
         self._open_run = range(0)
         repeats.turn_to(sheet, [*look.comments, *([] if self._failure is None else [self._failure])])
 
     def at(self, position: int) -> tuple[list[Row], range]:
         """The rows, and the positions that they stand for."""
+        rows, positions = self._rows_at(position)
+        if attempt := self._dividers.attempt_beginning_in(positions):
+            count = self._snapshot.verdict.attempts
+            label = Phrase("Attempt {number} of {count} begins here", number=attempt, count=count)
+            place = RowPlace(*rows[0].place[:2], RowKind.ATTEMPT)
+            rows.insert(0, Row(place, Text(self._say(label)), starts_group=True))
+        return rows, positions
+
+    def _rows_at(self, position: int) -> tuple[list[Row], range]:
         look, only = self._look, range(position, position + 1)
         if position in self._sheet.gathering.records:
             return self._record(position), only
         line_id = fetch_around(self._sheet, self._cache, position)
         if look.context is not None:
             return self._result(position, line_id, look.context), only
-        run = None
-        if look.fold_repeats and not look.raw and position not in self._open_run[1:]:
-            run = self._repeats.run_at(position)
-        if run is None:
-            return self._line(position, line_id), only
+        may_fold = look.fold_repeats and not look.raw and position not in self._open_run[1:]
+        if may_fold and (run := self._repeats.run_at(position)):
+            ranks = self._count_ranks(run)
+            if len(run) >= _SHORTEST_RUN or 1 < ranks == self._sheet.rank_count:
+                return self._repeated(position, run, ranks)
+        return self._line(position, line_id), only
+
+    def _count_ranks(self, run: range) -> int:
+        if self._sheet.rank_count < 2 or len(run) > _LONGEST_RUN_BY_RANK:
+            return 0
+        line_ids = self._sheet.order.between(run.start, run.stop).tolist()
+        return len({self._snapshot.identify(each).rank for each in line_ids} - {None})
+
+    def _repeated(self, position: int, run: range, ranks: int) -> tuple[list[Row], range]:
+        """Equal lines as the first and a fold or, if they are from several ranks, as a single row."""
         order = self._sheet.order
+        if ranks < 2:
+            label = Phrase("repeated {count} more times", count=f"{len(run) - 1:,}")
+        elif ranks == len(run):
+            label = Phrase("× {ranks} ranks", ranks=f"{ranks:,}")
+        else:
+            label = Phrase("× {ranks} ranks, {count} lines", ranks=f"{ranks:,}", count=f"{len(run):,}")
         place = RowPlace(run.start, order[run.start], RowKind.REPEATS)
         hides_wanted = self._wanted is not None and self._wanted in order.between(run.start + 1, run.stop)
-        row = self._fold(
-            place, Phrase("repeated {count} more times", count=f"{len(run) - 1:,}"), hides_wanted
-        )
-        row.written = self._cache.text(place.line_id)
-        if not row.is_open:
-            row.end = run[-1], order[run[-1]]
-            return [*self._line(run.start, place.line_id), row], run
-        self._open_run = run
-        return self._line(position, line_id) + ([row] if position == run.start else []), only
+        fold = self._fold(place, label, hides_wanted)
+        fold.written = self._cache.text(place.line_id)
+        if fold.is_open:
+            self._open_run = run
+            rows = self._line(position, order[position])
+            return rows + [fold] * (position == run.start), range(position, position + 1)
+        rows = self._line(run.start, place.line_id)
+        if ranks < 2:
+            rows.append(fold)
+        else:
+            rows[-1].printed_by = fold.text.plain
+        rows[-1].end = run[-1], order[run[-1]]
+        return rows, run
 
     def _result(self, position: int, line_id: int, context: int) -> list[Row]:
         """A hit and its context, less what the hits next to it show."""
         order = self._sheet.order
-        line_ids = around = _with_context(self._snapshot, line_id, context)
+        line_ids = around = with_context(self._snapshot, line_id, context)
         is_joined = False
         if position + 1 < len(order) and order[position + 1] in around[around.index(line_id) :]:
             line_ids = line_ids[: line_ids.index(order[position + 1])]
-        if position and context and 0 < line_id - order[position - 1] < _CONTEXT_REACH:
-            shown = _with_context(self._snapshot, order[position - 1], context)
+        if position and context and 0 < line_id - order[position - 1] < CONTEXT_REACH:
+            shown = with_context(self._snapshot, order[position - 1], context)
             is_joined = not set(shown).isdisjoint(around) or shown[-1] + 1 == around[0]
             line_ids = [each for each in line_ids if not is_joined or each > shown[-1] or each >= line_id]
         self._cache.fetch(line_ids)
@@ -159,6 +191,7 @@ class RowMaker:
     def _frame(
         self, anchor: int, stack: Stack, frame: Frame, line_ids: list[int], is_noise: bool
     ) -> Iterator[Row]:
+        source = syntax.source_of(frame) if stack.language == "python" else None
         for line_id in line_ids:
             text = self._cache.text(line_id)
             if text is not None and stack.language == "python":
@@ -169,6 +202,7 @@ class RowMaker:
                 continue
             for row in self._line(anchor, line_id, text):
                 row.is_dim |= is_noise
+                row.source = source if row.place == (anchor, line_ids[0], RowKind.LINE, 0) else None
                 row.level = Level.NONE
                 yield row
 
@@ -271,16 +305,3 @@ class RowMaker:
         if self._sheet.origin is None or len(self._snapshot.logs) == 1:
             return ""
         return PurePosixPath(self._snapshot.logs[line_id >> INDEX_BITS].name).name
-
-
-def _with_context(snapshot: Snapshot, line_id: int, count: int) -> list[int]:
-    """A line between those that its own stream wrote before and after it."""
-    number, index = split_id(line_id)
-    log, start = snapshot.logs[number], max(0, index - _CONTEXT_REACH)
-    if not count:
-        return [line_id]
-    tag, near = log.writers[log.writer_numbers[index]].tag, log.writer_numbers[start : index + _CONTEXT_REACH]
-    own = [writer for writer in np.unique(near).tolist() if log.writers[writer].tag == tag]
-    lines = np.flatnonzero(np.isin(near, own)) + start
-    at = int(lines.searchsorted(index))
-    return [make_id(number, each) for each in lines[max(0, at - count) : at + count + 1].tolist()]

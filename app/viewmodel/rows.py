@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import NamedTuple
 
-from ..base.verdict import Role
-from ..index.search import SearchPattern
+from ..base.verdict import Role, SourceFrame
+from ..index.search import Searcher
 from ..parsers.lines.formats import Level
 from .line_set import LineSet
 from .text import Text
@@ -18,12 +18,13 @@ LAST_ID = 2**62
 class RowKind(IntEnum):
     """In the order in which the rows of one line are shown."""
 
-    SEAM = 0
-    STACK = 1
-    FRAMES = 2
-    LINE = 3
-    REPEATS = 4
-    COMMENT = 5
+    ATTEMPT = 0
+    SEAM = 1
+    STACK = 2
+    FRAMES = 3
+    LINE = 4
+    REPEATS = 5
+    COMMENT = 6
 
 
 class RowPlace(NamedTuple):
@@ -70,10 +71,33 @@ class Row:
     hit_count: int = 0
     bytes_cut: int = 0
     """How much of a very long line is left out until it is asked for."""
+    printed_by: str = ""
+    """Such as "× 8 ranks", if it stands for the same line from several ranks."""
+    source: SourceFrame | None = None
+    """The place in the code, if it is the line of a frame that names one."""
+
+    @property
+    def can_open(self) -> bool:
+        return bool(self.is_open is not None or self.bytes_cut or self.printed_by)
+
+    @property
+    def has_badge(self) -> bool:
+        return bool(self.bytes_cut or self.note_id or self.printed_by)
+
+    @property
+    def fold_key(self) -> RowKey:
+        """What `Look.opened` knows it by."""
+        return (self.place.line_id, RowKind.REPEATS, 0) if self.printed_by else self.place.key
 
     @property
     def last(self) -> tuple[int, int]:
         return self.end or self.place[:2]
+
+
+class Highlight(NamedTuple):
+    searcher: Searcher
+    colour: int
+    """One of the eight terminal colours."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -91,5 +115,11 @@ class Look:
     """The folds that the user opened or closed, and the long lines that are wanted whole."""
     comments: Mapping[int, str] = field(default_factory=dict)
     """By line id; empty for a bookmark."""
-    pattern: SearchPattern | None = None
+    searcher: Searcher | None = None
     hits: LineSet | None = None
+    highlights: tuple[Highlight, ...] = ()
+
+    @property
+    def gathers(self) -> bool:
+        """Whether the lines of a record are pulled together and folded."""
+        return not self.raw and self.context is None

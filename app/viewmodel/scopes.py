@@ -9,6 +9,8 @@ from ..index.line_ids import make_id, split_id
 from ..runs.selection import Query
 from ..runs.snapshot import Snapshot
 
+ADDRESS_EXAMPLES = "212,  workerlog.3:212,  04:02:33,  12-25 04:02"
+
 
 def scope_for(snapshot: Snapshot, scope: Query, line_id: int) -> Query:
     """`scope` if it has the line; otherwise the line's rank, or whatever else it belongs to."""

@@ -7,6 +7,9 @@ from typing import NamedTuple
 from .pages import Page
 from .rows import Row
 
+_BADGE_COLUMNS = 24
+_COLUMNS_AFTER_HIT = 10
+
 Top = tuple[int, int]
 """A row's index in the page, and one of its pieces."""
 
@@ -32,6 +35,8 @@ class Scroller:
         self.height = 1
         """In whole strips."""
         self.columns = 80
+        self.first_column = 0
+        """How far the text is scrolled sideways."""
         self.wraps = False
 
     @property
@@ -55,6 +60,32 @@ class Scroller:
                 if not (left := left - 1):
                     return
             piece = 0
+
+    def rows_shown(self) -> list[Row]:
+        """The row of each strip that is wholly on screen."""
+        return [strip.row for strip in self.strips()][: self.height]
+
+    @property
+    def last_first_column(self) -> int:
+        """How far the text can be scrolled sideways."""
+        widths = (row.text.cells.width + _BADGE_COLUMNS * row.has_badge for row in self.rows)
+        return 0 if self.wraps else max(0, max(widths, default=0) + 1 - self.columns)
+
+    def scroll_sideways(self, columns: int) -> None:
+        self.first_column = min(max(self.first_column + columns, 0), self.last_first_column)
+
+    def reveal(self, index: int, character: int) -> None:
+        """Scroll sideways, or within a wrapped row, until one of its characters is on screen."""
+        row = self.rows[index]
+        column, breaks = row.text.cells.column_of(character), self.breaks(row)
+        if len(breaks) == 1:
+            room = self.columns - _COLUMNS_AFTER_HIT
+            if not self.first_column <= column < self.first_column + room:
+                self.first_column = 0 if column < room else column - self.columns // 2
+            return
+        self.first_column = 0
+        if not any(strip.row is row and strip.start <= character <= strip.end for strip in self.strips()):
+            self.put((index, bisect.bisect_right(breaks, character) - 1), -self.height // 2)
 
     def offset_of(self, row: Row) -> int | None:
         """How many strips down the screen a row begins."""
@@ -96,10 +127,16 @@ class Scroller:
         return 0 if (self.page.has_end if owed > 0 else self.page.has_start) else owed
 
     def usual_offset(self, index: int) -> int:
-        """How far down the screen to show a row: higher if its record goes on below it."""
-        position = self.rows[index].place.position
-        rest = sum(len(self.breaks(row)) for row in self.rows[index:] if row.place.position == position)
-        return min(self.height * 3 // 5, max(self.height // 6, self.height - rest - 1))
+        """How far down the screen to show a row: high enough for all its message, and its record."""
+        position, record, message = self.rows[index].place.position, 0, 0
+        for row in self.rows[index:]:
+            if row.place.position != position:
+                break
+            record += len(self.breaks(row))
+            if row.is_summary or not message:
+                message = record
+        usual = min(self.height * 3 // 5, max(self.height // 6, self.height - record - 1))
+        return max(0, min(usual, self.height - message))
 
     def wants_more(self, margin: int) -> bool:
         if self.page is None:

@@ -69,6 +69,10 @@ class Sheet:
     gathering: Gathering
     examples: Mapping[SameStack, FoldedLines]
     origin: Origin
+    rank_count: int
+    """How many ranks have lines in it."""
+    hidden_count: int
+    """How many lines the filters leave out."""
 
     def identify(self, line_id: int) -> Identity:
         """Say whose a line is. For a stack on a shared console, only its incident knows."""
@@ -94,7 +98,8 @@ class Sheet:
         return replace(self, gathering=nothing, examples={})
 
 
-def _origin(snapshot: Snapshot, query: Query) -> Origin:
+def _writers(snapshot: Snapshot, query: Query) -> tuple[Origin, int]:
+    """What tells a query's lines apart, and how many ranks wrote them."""
     diagnosis = snapshot.diagnosis
     owners = [(file, owner, tid) for (file, _, tid), owner in diagnosis.owners.items()]
     owners += [(each.file, each.identity, None) for each in diagnosis.incidents]
@@ -103,17 +108,20 @@ def _origin(snapshot: Snapshot, query: Query) -> Origin:
         for file, owner, tid in owners
         if query.admits(owner, tid) and (query.files is None or file in query.files)
     ]
+    rank_count = len({rank for _, (rank, _) in shown} - {None})
     if len({process for _, process in shown}) > 1:
-        return "process"
+        return "process", rank_count
     files = {file for file, _ in shown} if query.asks_who else query.files or snapshot.logs
-    return "file" if len(files) > 1 else None
+    return "file" if len(files) > 1 else None, rank_count
 
 
 class SheetMaker:
     """Makes each snapshot's sheet from the one before. Use it from one worker at a time."""
 
-    def __init__(self, query: Query, gather: bool = True) -> None:
-        self.query = query
+    def __init__(self, query: Query, gather: bool = True, scope: Query | None = None) -> None:
+        """`scope` is the query without the filters, for counting the lines that they hide."""
+        self.query, self.scope = query, scope or query
+        self._unfiltered = Selection(self.scope)
         self._gather = gather
         self._selection = Selection(query)
         self._locator = Locator()
@@ -142,6 +150,9 @@ class SheetMaker:
         )
         same_diagnosis = last is not None and last.snapshot.diagnosis is snapshot.diagnosis
         gathering = last.gathering if last and same_places else Gathering(order, positions, folds.record_of)
+        origin, rank_count = (
+            (last.origin, last.rank_count) if last and same_diagnosis else _writers(snapshot, self.query)
+        )
         self._last = Sheet(
             snapshot=snapshot,
             query=self.query,
@@ -151,6 +162,15 @@ class SheetMaker:
             examples=last.examples
             if last and same_places and same_diagnosis
             else gathering.choose_examples(snapshot.diagnosis),
-            origin=last.origin if last and same_diagnosis else _origin(snapshot, self.query),
+            origin=origin,
+            rank_count=rank_count,
+            hidden_count=self._count_hidden(snapshot, len(order), cancel),
         )
         return self._last
+
+    def _count_hidden(self, snapshot: Snapshot, shown: int, cancel: threading.Event) -> int:
+        if self.scope == self.query:
+            return 0
+        if self.scope == Query():
+            return sum(map(len, snapshot.logs)) - shown
+        return max(0, len(self._unfiltered.update(snapshot, cancel)) - shown)

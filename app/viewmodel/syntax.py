@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from ..base.verdict import SourceFrame
 from ..parsers.stacks.model import Frame
 from .ansi import Style, StyledSpan
 from .text import Text
@@ -50,6 +51,19 @@ def native_frame(frame: Frame) -> Text:
     return Text(line, [*spans, StyledSpan(len(code), len(line), _MUTED)])
 
 
+def source_of(frame: Frame) -> SourceFrame | None:
+    """The file and line that a Python frame names; None for such as `<string>`."""
+    path, _, line = frame.location.rpartition(":")
+    is_file = bool(path) and not path.startswith("<") and line.isdecimal()
+    return SourceFrame(path=path, line=int(line), function=frame.symbol) if is_file else None
+
+
+def link_in(message: str) -> range:
+    """The characters of a Python frame's line that lead to its code: the path and the line number."""
+    found = _PYTHON_FRAME.search(message)
+    return range(message.index('"', found.start()), found.end("line")) if found else range(0)
+
+
 def python_frame(message: str) -> Text:
     """Either line of a frame: its place, or its source."""
     found = _PYTHON_FRAME.match(message)
@@ -60,6 +74,7 @@ def python_frame(message: str) -> Text:
         message,
         [
             StyledSpan(0, file_start, _MUTED),
+            StyledSpan(file_start, file_end, Style(underline=True)),
             StyledSpan(file_end, found.start("line"), _MUTED),
             StyledSpan(*found.span("line"), Style(6)),
             StyledSpan(found.end("line"), found.start("name"), _MUTED),

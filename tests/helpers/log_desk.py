@@ -72,7 +72,7 @@ class Desk:
         self.snapshot = snapshot
         self.panel.show_snapshot(snapshot)
         # A live run's snapshot may be held back for a moment, while no worker is busy.
-        self.wait(lambda: all(pane._held_back is None for pane in self.panel.panes.shown))
+        self.wait(lambda: all(pane._held_back is None for pane in self.panel.browser.panes.shown))
         self.settle()
 
     def reload(self):
@@ -115,7 +115,7 @@ class Desk:
         self.await_search()
 
     def await_search(self):
-        box, finder = self.panel.search_box, self.panel.finder
+        box, finder = self.panel.search_box, self.panel.browser.search
         self.wait(lambda: box.error_label.text() or (finder.hits and finder.hits.pattern == box.pattern))
         self.settle()
 
@@ -142,7 +142,7 @@ class Desk:
 
     def click_badge(self, text, kind):
         badges = self.view.grid.badges(*self.find(text))
-        self.click_at(next(each for each in badges if each.kind == kind).box.center().toPoint())
+        self.click_at(next(box for badge, box in badges if badge.kind == kind).center().toPoint())
 
     def push(self, button, point=None):
         QTest.mouseClick(button, LEFT, NONE, point or button.rect().center())

@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor, QContextMenuEvent, QKeyEvent, QMouseEvent, QPa
 from PySide6.QtWidgets import QAbstractButton, QMenu, QSizePolicy, QWidget
 
 from ....base.language import tr
+from ....viewmodel.browser import Browser
 from ....viewmodel.filters import Filter
 from .. import theme
 from ..text import plain_tooltip
@@ -16,27 +17,13 @@ _SIDE = 22
 _GAP = 4
 
 
-def describe(each: Filter) -> str:
-    text = each.title or (f"/{each.text}/" if each.is_regex else each.text)
-    return {
-        "include": tr("Only: {text}", text=text),
-        "exclude": tr("Hide: {text}", text=text),
-        "level": tr("{level} and above", level=text),
-        "ranks": tr("Ranks {ranks}", ranks=text),
-        "hosts": tr("Host {host}", host=text),
-        "pids": f"PID {text}",
-        "tids": f"TID {text}",
-        "time": f"{each.text or '…'} – {each.until or '…'}",
-    }[each.kind]
-
-
 class Chip(QAbstractButton):
     remove_requested = Signal()
     edit_requested = Signal()
 
     def __init__(self, each: Filter, parent: QWidget) -> None:
         super().__init__(parent)
-        label = describe(each)
+        label = each.describe()
         self._label = self.fontMetrics().elidedText(label, Qt.TextElideMode.ElideRight, _WIDEST_LABEL)
         self.setCheckable(True)
         self.setChecked(each.enabled)
@@ -96,33 +83,36 @@ def chip_height(widget: QWidget) -> int:
 
 
 class FilterChips(QWidget):
-    """Chips flow on to further rows when one is full."""
+    """Shows the browser's filters. Chips flow on to further rows when one is full."""
 
-    changed = Signal()
     edit_requested = Signal(int)
 
-    def __init__(self) -> None:
+    def __init__(self, browser: Browser) -> None:
         super().__init__()
+        self._browser = browser
         self.filters: list[Filter] = []
+        """Those that the chips show."""
         self.chips: list[Chip] = []
         self.setAccessibleName(tr("Filters"))
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setFixedHeight(chip_height(self))
+        browser.changed.add(self._show_filters)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(60, chip_height(self))
 
     def set_filters(self, filters: list[Filter]) -> None:
+        self._browser.set_filters(filters)
+
+    def _show_filters(self) -> None:
+        if self.filters == list(self._browser.filters):
+            return
         for chip in self.chips:
             chip.hide()
             chip.deleteLater()
-        self.filters = list(dict.fromkeys(filters))
+        self.filters = list(self._browser.filters)
         self.chips = [self._make_chip(at) for at in range(len(self.filters))]
         self._arrange()
-        self.changed.emit()
-
-    def switch_all_off(self) -> None:
-        self.set_filters([replace(each, enabled=False) for each in self.filters])
 
     def _make_chip(self, at: int) -> Chip:
         chip = Chip(self.filters[at], self)
@@ -134,7 +124,7 @@ class FilterChips(QWidget):
 
     def _switch(self, at: int, enabled: bool) -> None:
         self.filters[at] = replace(self.filters[at], enabled=enabled)
-        self.changed.emit()
+        self.set_filters(self.filters)
 
     def _arrange(self) -> None:
         corner = QPoint(0, 0)

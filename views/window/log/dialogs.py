@@ -1,17 +1,32 @@
-"""The small forms that belong to the log: a filter, and a place to go to."""
+"""The small forms that belong to the log: a filter, a name for filters, a place to go to or save to."""
 
 from collections.abc import Callable
+from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QFormLayout,
+    QLineEdit,
+    QWidget,
+)
 
 from ....base.errors import InputError
 from ....base.language import say_refusal, tr
 from ....parsers.lines.formats import Level
 from ....runs.snapshot import Snapshot
-from ....viewmodel.filters import FILTER_KINDS, Filter, FilterKind, checked
+from ....viewmodel.browser import Browser
+from ....viewmodel.copying import Copier
+from ....viewmodel.filters import FILTER_EXAMPLES, FILTER_KINDS, Filter, FilterKind, checked, kind_name
+from ....viewmodel.saving import folder_for_saving
+from ....viewmodel.scopes import ADDRESS_EXAMPLES
 from ..background import Worker
+from ..dialogs.choosing import file_dialog
 from ..text import plain_label
 
 
@@ -40,25 +55,39 @@ class _Form(QDialog):
         self.error_label.setText(say_refusal(error))
 
 
-class GoToDialog(_Form):
-    def __init__(self, parent: QWidget, go: Callable[[str], None]) -> None:
-        """`go` raises InputError for text that leads nowhere."""
-        super().__init__(parent, tr("Go to line or time"))
-        self._go = go
+class _Question(_Form):
+    """Asks for one line of text. `take` raises InputError for a bad answer."""
+
+    def __init__(
+        self, parent: QWidget, title: str, label: str, hint: str, take: Callable[[str], None]
+    ) -> None:
+        super().__init__(parent, title)
+        self._take = take
         self.edit = QLineEdit()
-        self.edit.setAccessibleName(tr("Line or time"))
-        self.form.addRow(tr("Line or time"), self.edit)
-        self.form.addRow("", plain_label("212,  workerlog.3:212,  04:02:33,  12-25 04:02", style="muted"))
+        self.edit.setAccessibleName(label)
+        self.form.addRow(label, self.edit)
+        self.form.addRow("", plain_label(hint, wrap=True, style="muted"))
         self._finish_form(self._try)
         self.edit.setFocus()
 
     def _try(self) -> None:
         try:
-            self._go(self.edit.text())
+            self._take(self.edit.text())
         except InputError as error:
             self._show_error(error)
         else:
             self.accept()
+
+
+class GoToDialog(_Question):
+    def __init__(self, parent: QWidget, go: Callable[[str], None]) -> None:
+        super().__init__(parent, tr("Go to line or time"), tr("Line or time"), ADDRESS_EXAMPLES, go)
+
+
+class SaveFiltersDialog(_Question):
+    def __init__(self, parent: QWidget, browser: Browser) -> None:
+        listed = ", ".join(each.describe() for each in browser.filters)
+        super().__init__(parent, tr("Save the filters"), tr("Name"), listed, browser.save_filters)
 
 
 class FilterDialog(_Form):
@@ -98,15 +127,15 @@ class FilterDialog(_Form):
 
     def _show_fields(self) -> None:
         kind = self._kind
-        label, example = {
-            "ranks": (tr("Ranks"), "0-3,17"),
-            "hosts": (tr("Hosts"), "node-1, node-2"),
-            "pids": ("PID", "4121"),
-            "tids": ("TID", "4295"),
-            "time": (tr("From"), "12-25 04:02:33"),
-        }.get(kind, (tr("Text"), ""))
-        self._text_label.setText(label)
-        self.text.setPlaceholderText(example)
+        labels = {
+            "ranks": tr("Ranks"),
+            "hosts": tr("Hosts"),
+            "pids": "PID",
+            "tids": "TID",
+            "time": tr("From"),
+        }
+        self._text_label.setText(labels.get(kind, tr("Text")))
+        self.text.setPlaceholderText(FILTER_EXAMPLES.get(kind, ""))
         self.form.setRowVisible(self.level, kind == "level")
         self.form.setRowVisible(self.text, kind != "level")
         self.form.setRowVisible(self.until, kind == "time")
@@ -130,14 +159,11 @@ class FilterDialog(_Form):
         self.accept()
 
 
-def kind_name(kind: FilterKind) -> str:
-    return {
-        "include": tr("Only lines with a text"),
-        "exclude": tr("Hide lines with a text"),
-        "level": tr("Level"),
-        "ranks": tr("Ranks"),
-        "hosts": tr("Hosts"),
-        "pids": tr("Processes (PID)"),
-        "tids": tr("Threads (TID)"),
-        "time": tr("Time range"),
-    }[kind]
+def choose_file_for_lines(parent: QWidget, browser: Browser, copier: Copier) -> None:
+    if browser.snapshot is not None:
+        folder = folder_for_saving(browser.snapshot.listing)
+        chooser = file_dialog(parent, tr("Save the lines on view"), str(folder), "*")
+        chooser.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        chooser.selectFile("lines.log")
+        chooser.fileSelected.connect(lambda name: copier.save(browser.viewport, Path(name)))
+        chooser.open()

@@ -1,21 +1,18 @@
 """Draw the strips that are on screen."""
 
-import bisect
 import re
-from collections.abc import Iterator
 from functools import lru_cache
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QPolygonF
 
-from ....index.search import Searcher
-from ....parsers.lines.formats import Level
 from ....viewmodel.ansi import Colour, Style
 from ....viewmodel.rows import Row, RowKind
 from ....viewmodel.scrolling import Strip
+from ....viewmodel.styling import matches_in, styled_spans
+from ....viewmodel.viewport import Viewport
 from .. import theme
-from .layout import MARK_WIDTH, Badge, GridLayout
-from .selection import TextSelection
+from .layout import MARK_WIDTH, GridLayout, PlacedBadge
 
 _RUNS = re.compile(
     "(?P<narrow>[ -~]+(?![\u0300-\u036f]))"
@@ -23,11 +20,10 @@ _RUNS = re.compile(
     "|\t|.[\u0300-\u036f\ufe0f]*"
 )
 """What can be drawn in one call and still keep to the grid."""
-_SEARCH_MARGIN = 500
-_LEVEL_INKS = {Level.DEBUG: "muted", Level.WARNING: "warning", Level.ERROR: "error", Level.FATAL: "error"}
 _BADGE_COLOURS = {
     "failure": ("base", "error"),
     "note": ("accent", "accent_fill"),
+    "ranks": ("muted", "raised"),
     "hits": ("text", "match"),
     "more": ("accent", "accent_fill"),
 }
@@ -45,37 +41,11 @@ def _colour(colour: Colour, colours: theme.Colours) -> QColor:
     return QColor.fromHslF(given.hslHueF(), given.hslSaturationF(), lightness)
 
 
-def _styled(row: Row, start: int, end: int) -> Iterator[tuple[int, int, Style]]:
-    text = row.text
-    if row.is_dim or row.place.kind not in (RowKind.LINE, RowKind.COMMENT):
-        yield (
-            start,
-            end,
-            Style({RowKind.SEAM: "warning", RowKind.STACK: "accent"}.get(row.place.kind, "muted")),
-        )
-        return
-    usual = Style("error", bold=True) if row.is_summary else Style(_LEVEL_INKS.get(row.level))
-    at = bisect.bisect_right(text.spans, start, key=lambda span: span.end)
-    while start < end:
-        span = text.spans[at] if at < len(text.spans) else None
-        if span and span.start <= start:
-            stop, style, at = min(end, span.end), span.style, at + 1
-            style = style if style.ink is not None else style._replace(ink=usual.ink)
-        else:
-            stop, style = min(end, span.start if span else end), usual
-            if start < text.message_start:
-                stop, style = min(stop, text.message_start), Style("muted")
-        yield start, stop, style
-        start = stop
-
-
 class StripPainter:
-    def __init__(
-        self, painter: QPainter, layout: GridLayout, selection: TextSelection, searcher: Searcher | None
-    ) -> None:
-        self._painter, self._layout, self._selection, self._searcher = painter, layout, selection, searcher
-        self._colours = theme.colours()
-        self._current = selection.current and selection.current.place.key
+    def __init__(self, painter: QPainter, layout: GridLayout, viewport: Viewport) -> None:
+        self._painter, self._layout, self._viewport = painter, layout, viewport
+        self._colours, self._selection = theme.colours(), viewport.selection
+        self._current = self._selection.current and self._selection.current.place.key
 
     def _fill(self, left: float, right: float, y: float, colour: Colour, alpha: int = 255) -> None:
         paint = QColor(_colour(colour, self._colours))
@@ -85,8 +55,8 @@ class StripPainter:
     def _ink(self, colour: Colour | None) -> None:
         self._painter.setPen(_colour("text" if colour is None else colour, self._colours))
 
-    def paint(self, strips: list[Strip], height: int) -> None:
-        painter, layout = self._painter, self._layout
+    def paint(self, height: int) -> None:
+        painter, layout, strips = self._painter, self._layout, list(self._viewport.scroller.strips())
         painter.fillRect(0, 0, layout.width, height, _colour("base", self._colours))
         painter.setClipRect(layout.gutter_width, 0, layout.width, height)
         for number, strip in enumerate(strips):
@@ -98,14 +68,14 @@ class StripPainter:
             self._paint_gutter(strip, number * layout.line_height)
 
     def _paint_strip(self, strip: Strip, y: int) -> None:
-        layout, row = self._layout, strip.row
+        layout, row, look = self._layout, strip.row, self._viewport.look
         is_current = row.place.key == self._current
         if fill := self._background(row, is_current):
             self._fill(0, layout.width, y, fill)
         if row.starts_group and not strip.piece:
             self._painter.fillRect(0, y, layout.width, 1, _colour("border", self._colours))
         start, end = layout.visible(strip)
-        runs = list(_styled(row, start, end))
+        runs = list(styled_spans(row, start, end))
         for first, last, style in runs:
             if style.paper is not None:
                 self._fill(layout.x_of(strip, first), layout.x_of(strip, last), y, style.paper, alpha=50)
@@ -113,7 +83,10 @@ class StripPainter:
             left, right = layout.x_of(strip, start) - 4, layout.x_of(strip, end) + 4
             box = QRectF(left, y + 1, right - left, layout.line_height - 2)
             self._rounded(box, "accent_fill" if row.place.kind == RowKind.STACK else "raised")
-        for first, last in self._hits(row, start, end):
+        for searcher, tint in look.highlights:
+            for first, last in matches_in(row, start, end, searcher):
+                self._fill(layout.x_of(strip, first), layout.x_of(strip, last), y, tint, alpha=70)
+        for first, last in matches_in(row, start, end, look.searcher):
             colour = "current_match" if is_current else "match"
             self._fill(layout.x_of(strip, first), layout.x_of(strip, last), y, colour)
         if (selected := self._selection.within(row)) and selected[0] <= end and selected[1] >= start:
@@ -132,7 +105,7 @@ class StripPainter:
     def _background(row: Row, is_current: bool) -> str | None:
         if row.is_summary:
             return "error_fill"
-        by_kind = {RowKind.SEAM: "warning_fill", RowKind.COMMENT: "accent_fill"}
+        by_kind = {RowKind.SEAM: "warning_fill", RowKind.COMMENT: "accent_fill", RowKind.ATTEMPT: "raised"}
         return by_kind.get(row.place.kind, "current_line" if is_current else None)
 
     def _rounded(self, box: QRectF, colour: str) -> None:
@@ -143,13 +116,6 @@ class StripPainter:
         painter.drawRoundedRect(box, 4, 4)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
 
-    def _hits(self, row: Row, start: int, end: int) -> Iterator[tuple[int, int]]:
-        if self._searcher is not None and row.place.kind == RowKind.LINE:
-            offset = max(0, start - _SEARCH_MARGIN)
-            for first, last in self._searcher.spans(row.text.plain[offset : end + _SEARCH_MARGIN]):
-                if first + offset < end and last + offset > start:
-                    yield max(first + offset, start), min(last + offset, end)
-
     def _paint_text(self, strip: Strip, start: int, end: int, style: Style, y: int) -> None:
         painter, layout = self._painter, self._layout
         self._ink(style.ink)
@@ -158,12 +124,12 @@ class StripPainter:
                 painter.setFont(layout.font(style.bold, style.underline, run.lastgroup == "wide"))
                 painter.drawText(QPointF(layout.x_of(strip, run.start()), y + layout.baseline), run[0])
 
-    def _paint_badge(self, badge: Badge) -> None:
-        ink, paper = _BADGE_COLOURS[badge.kind]
-        self._rounded(badge.box, paper)
+    def _paint_badge(self, placed: PlacedBadge) -> None:
+        ink, paper = _BADGE_COLOURS[placed.badge.kind]
+        self._rounded(placed.box, paper)
         self._ink(ink)
         self._painter.setFont(self._layout.small_font)
-        self._painter.drawText(badge.box, Qt.AlignmentFlag.AlignCenter, badge.label)
+        self._painter.drawText(placed.box, Qt.AlignmentFlag.AlignCenter, placed.badge.label)
 
     def _paint_gutter(self, strip: Strip, y: int) -> None:
         painter, layout, row = self._painter, self._layout, strip.row

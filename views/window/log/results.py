@@ -2,18 +2,26 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QHBoxLayout, QListWidget, QSpinBox, QSplitter, QVBoxLayout, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import (
+    QHBoxLayout,
+    QListWidget,
+    QListWidgetItem,
+    QSpinBox,
+    QSplitter,
+    QVBoxLayout,
+    QWidget,
+)
 
 from ....base.language import tr
-from ....index.search import Searcher
+from ....viewmodel.browser import Browser
 from ....viewmodel.marks import SearchHits
 from ....viewmodel.pages import START
-from ....viewmodel.rows import Look, Row
 from ....viewmodel.sheet import Sheet, SheetMaker
-from ..background import Worker
+from ....viewmodel.viewport import Jump, Viewport
+from ..background import WindowLoop, Worker
 from ..text import plain_label
-from .area import Jump
 from .buttons import tool_button
 from .view import LogView
 
@@ -22,11 +30,13 @@ _MOST_CONTEXT = 9
 
 
 class ResultsPane(QWidget):
-    line_requested = Signal(object)
-
-    def __init__(self) -> None:
+    def __init__(self, browser: Browser, switch: QAction) -> None:
+        """It shows while there is a search and `switch` is on."""
         super().__init__()
-        self.view = LogView(tr("Search results"))
+        self.hide()
+        self._browser, self._switch = browser, switch
+        self._viewport = Viewport(WindowLoop(self), can_follow=False)
+        self.view = LogView(tr("Search results"), self._viewport)
         self.counts = QListWidget()
         self.counts.setAccessibleName(tr("Hits by rank"))
         self.counts.setUniformItemSizes(True)
@@ -40,11 +50,14 @@ class ResultsPane(QWidget):
         self._listed: list[int | str | None] = []
         self._maker: SheetMaker | None = None
         self._worker = Worker(self)
-        self._look: tuple[Look, Searcher | None] = Look(), None
         self._arrange()
         self.counts.currentRowChanged.connect(self._show_chosen)
-        self.context.valueChanged.connect(lambda: self.set_look(*self._look))
-        self.view.row_chosen.connect(self._on_row_chosen)
+        self.context.valueChanged.connect(self._apply_look)
+        self.close_button.clicked.connect(switch.toggle)
+        switch.toggled.connect(self._show_hits)
+        browser.changed.add(self._apply_look)
+        browser.search.hits_changed.add(self._show_hits)
+        self._viewport.row_chosen.add(lambda row: browser.go_to_line(row.place.line_id))
 
     def _arrange(self) -> None:
         bar = QHBoxLayout()
@@ -65,19 +78,18 @@ class ResultsPane(QWidget):
         box.addLayout(bar)
         box.addWidget(body, 1)
 
-    def set_look(self, look: Look, searcher: Searcher | None) -> None:
-        self._look = look, searcher
-        self.view.set_look(replace(look, context=self.context.value(), prefixes=False, times=False), searcher)
+    def _apply_look(self) -> None:
+        look = self._browser.viewport.look
+        self._viewport.set_look(replace(look, context=self.context.value(), prefixes=False, times=False))
 
-    def show_hits(self, hits: SearchHits) -> None:
-        self._hits = hits
-        if self.isVisible():
-            self._list_counts(hits)
+    def _show_hits(self) -> None:
+        search = self._browser.search
+        self._hits, self._viewport.placeholder = search.hits, search.words_for_nothing
+        self._apply_look()
+        self.setVisible(self._switch.isChecked() and search.hits is not None)
+        if search.hits is not None and not self.isHidden():
+            self._list_counts(search.hits)
             self._show_chosen()
-
-    def showEvent(self, event: object) -> None:
-        if self._hits is not None:
-            self.show_hits(self._hits)
 
     def _chosen(self) -> int | str | None:
         row = self.counts.currentRow()
@@ -96,11 +108,14 @@ class ResultsPane(QWidget):
             )
         self._listed = [_ALL, *ranks]
         self.counts.blockSignals(True)
-        scrolled = self.counts.verticalScrollBar().value()
-        self.counts.clear()
-        self.counts.addItems(labels)
+        while self.counts.count() > len(labels):
+            self.counts.takeItem(self.counts.count() - 1)
+        for row, label in enumerate(labels):
+            if row < self.counts.count():
+                self.counts.item(row).setText(label)
+            else:
+                self.counts.addItem(QListWidgetItem(label))
         self.counts.setCurrentRow(self._listed.index(chosen) if chosen in self._listed else 0)
-        self.counts.verticalScrollBar().setValue(scrolled)
         self.counts.blockSignals(False)
 
     def _show_chosen(self) -> None:
@@ -121,8 +136,5 @@ class ResultsPane(QWidget):
         )
 
     def _show(self, sheet: Sheet) -> None:
-        is_new = self.view.sheet is None or self.view.sheet.query != sheet.query
-        self.view.show_sheet(sheet, Jump(START) if is_new else None)
-
-    def _on_row_chosen(self, row: Row) -> None:
-        self.line_requested.emit(row.place.line_id)
+        shown = self._viewport.sheet
+        self._viewport.show_sheet(sheet, Jump(START) if shown is None or shown.query != sheet.query else None)

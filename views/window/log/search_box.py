@@ -1,33 +1,26 @@
 """The box that a search is typed in."""
 
-from collections.abc import Sequence
-
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QMenu, QWidget
 
 from ....base.language import tr
 from ....index.search import SearchPattern
+from ....viewmodel.live_search import LiveSearch
 from ..text import plain_label, plain_menu_text, plain_tooltip
 from .buttons import tool_button
 
 _TYPING_PAUSE_MS = 120
-_HISTORY_LENGTH = 30
 _WIDEST_MESSAGE = 300
 
 
 class SearchBox(QWidget):
-    pattern_changed = Signal(object)
-    """A Pattern, or None for no search."""
-    step_requested = Signal(int)
     entered = Signal(int)
     dismissed = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, search: LiveSearch) -> None:
         super().__init__()
-        self.history: list[SearchPattern] = []
-        """The latest first."""
-        self._recalled = -1
+        self._search = search
         self._announced: SearchPattern | None = None
         self.edit = QLineEdit()
         self.edit.setPlaceholderText(tr("Search all ranks  ( / )"))
@@ -60,9 +53,10 @@ class SearchBox(QWidget):
         self.edit.textChanged.connect(self._on_typed)
         self.case_button.toggled.connect(self._on_typed)
         self.regex_button.toggled.connect(self._on_typed)
-        self.previous_button.clicked.connect(lambda: self.step_requested.emit(-1))
-        self.next_button.clicked.connect(lambda: self.step_requested.emit(1))
+        self.previous_button.clicked.connect(lambda: self.step(-1))
+        self.next_button.clicked.connect(lambda: self.step(1))
         self.history_button.clicked.connect(self._show_history)
+        search.status_changed.add(self._show_status)
 
     @property
     def pattern(self) -> SearchPattern | None:
@@ -79,15 +73,20 @@ class SearchBox(QWidget):
         self.case_button.setChecked(not pattern.ignore_case)
         self._announce()
 
-    def begin(self) -> None:
+    def step(self, step: int) -> None:
+        if self._search.pattern is None:
+            self.begin()
+        else:
+            self._search.step(step)
+
+    def begin(self, words: str = "") -> None:
+        if words:
+            self.set_pattern(SearchPattern(words, False, not self.case_button.isChecked()))
         self.edit.setFocus(Qt.FocusReason.ShortcutFocusReason)
         self.edit.selectAll()
 
-    def remember(self, patterns: Sequence[SearchPattern]) -> None:
-        self.history = list(dict.fromkeys([*patterns, *self.history]))[:_HISTORY_LENGTH]
-        self._recalled = -1
-
-    def show_status(self, count: str = "", error: str = "") -> None:
+    def _show_status(self) -> None:
+        count, error = self._search.status, self._search.error
         metrics = self.error_label.fontMetrics()
         self.count_label.setText(count)
         self.error_label.setText(metrics.elidedText(error, Qt.TextElideMode.ElideRight, _WIDEST_MESSAGE))
@@ -102,25 +101,17 @@ class SearchBox(QWidget):
         self._pause.stop()
         if self.pattern != self._announced:
             self._announced = self.pattern
-            self.pattern_changed.emit(self._announced)
+            self._search.set_pattern(self._announced)
 
     def _show_history(self) -> None:
         menu = self.history_menu
         menu.clear()
-        for pattern in self.history:
+        for pattern in self._search.history.patterns:
             action = menu.addAction(plain_menu_text(pattern.text[:80]))
             action.triggered.connect(lambda _=False, chosen=pattern: self.set_pattern(chosen))
-        if not self.history:
+        if menu.isEmpty():
             menu.addAction(tr("No earlier searches")).setEnabled(False)
         menu.popup(self.history_button.mapToGlobal(self.history_button.rect().bottomLeft()))
-
-    def _recall(self, step: int) -> None:
-        at = self._recalled + step
-        if 0 <= at < len(self.history) and self.history[at] == self.pattern:
-            at += step
-        if 0 <= at < len(self.history):
-            self._recalled = at
-            self.set_pattern(self.history[at])
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if not isinstance(event, QKeyEvent) or event.type() != QEvent.Type.KeyPress:
@@ -131,7 +122,9 @@ class SearchBox(QWidget):
         elif event.key() == Qt.Key.Key_Escape:
             self.dismissed.emit()
         elif event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
-            self._recall(1 if event.key() == Qt.Key.Key_Up else -1)
+            step = 1 if event.key() == Qt.Key.Key_Up else -1
+            if recalled := self._search.history.recall(step, self.pattern):
+                self.set_pattern(recalled)
         else:
             return False
         return True

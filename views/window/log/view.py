@@ -1,36 +1,43 @@
 """The log view's answers to the mouse and the keyboard."""
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer, Signal
-from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QKeyEvent, QMouseEvent, QWheelEvent
+from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QHelpEvent, QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QToolTip
 
 from ....base.language import say, tr
 from ....parsers.lines.clock import describe_clock
 from ....viewmodel.order import time_of
-from ....viewmodel.pages import START
 from ....viewmodel.rows import Row, RowKind
 from ....viewmodel.scrolling import Strip
+from ....viewmodel.styling import Badge
+from ....viewmodel.syntax import link_in
+from ....viewmodel.viewport import Viewport
 from ..text import plain_tooltip
-from .area import Jump, LogArea
-from .layout import MARK_WIDTH, Badge
+from .area import LogArea
+from .layout import MARK_WIDTH
 
 _Key = Qt.Key
 _SHIFT = Qt.KeyboardModifier.ShiftModifier
+_LINKS = ("note", "more", "ranks")
+_SIDE_BUTTONS = {Qt.MouseButton.BackButton: -1, Qt.MouseButton.ForwardButton: 1}
 _DRAG_SCROLL_MS = 40
 _LONGEST_DESCRIPTION = 500
 
 
 class LogView(LogArea):
-    row_chosen = Signal(object)
-    """The user made this Row the current one."""
     note_requested = Signal(str)
     bookmark_clicked = Signal(object)
     comment_activated = Signal(object)
+    frame_requested = Signal(object)
+    retrace_requested = Signal(int)
+    start_requested = Signal()
+    end_requested = Signal()
+    focused = Signal()
     zoom_requested = Signal(int)
     menu_requested = Signal(QPoint)
 
-    def __init__(self, name: str) -> None:
-        super().__init__()
+    def __init__(self, name: str, model: Viewport) -> None:
+        super().__init__(model)
         self.setAccessibleName(name)
         self.viewport().setMouseTracking(True)
         self._dragging: QPointF | None = None
@@ -40,11 +47,8 @@ class LogView(LogArea):
         self._drag_timer = QTimer(self, interval=_DRAG_SCROLL_MS)
         self._drag_timer.timeout.connect(self._drag_past_edge)
         self._third_click = QTimer(self, singleShot=True)
-        self.jumped.connect(self._describe_current)
-
-    def go_to_start(self) -> None:
-        self.jump(Jump(START, select=True))
-        self.scrolled_by_user.emit()
+        model.jumped.add(lambda _jump, _page: self._describe_current())
+        model.row_chosen.add(lambda _row: self._describe_current())
 
     def _strip_at(self, point: QPointF, nearest: bool = False) -> tuple[Strip, Badge | None] | None:
         strips, number = list(self.scroller.strips()), int(point.y() // self.grid.line_height)
@@ -52,18 +56,17 @@ class LogView(LogArea):
             return None
         strip = strips[min(max(number, 0), len(strips) - 1)]
         badges = self.grid.badges(strip, number * self.grid.line_height)
-        links = (each for each in badges if each.kind in ("note", "more") and each.box.contains(point))
+        links = (badge for badge, box in badges if badge.kind in _LINKS and box.contains(point))
         return strip, next(links, None)
 
     def _is_on_fold(self, strip: Strip, x: float) -> bool:
         right = self.grid.x_of(strip, strip.end) + self.grid.cell
         return strip.row.is_open is not None and x <= max(right, self.grid.gutter_width)
 
-    def _chosen(self) -> None:
-        self.set_following(False)
-        self._describe_current()
-        self.viewport().update()
-        self.row_chosen.emit(self.selection.current)
+    def _is_on_frame_link(self, strip: Strip, x: float) -> bool:
+        text = strip.row.text
+        is_on_text = strip.row.source is not None and x >= self.grid.gutter_width
+        return is_on_text and text.cells.index_at(self.grid.column_at(strip, x)) in link_in(text.plain)
 
     def _describe_current(self) -> None:
         if row := self.selection.current:
@@ -73,13 +76,18 @@ class LogView(LogArea):
     def _activate(self, row: Row, link: str | None = None) -> None:
         if row.note_id and (link == "note" or (link is None and row.is_open is None)):
             self.note_requested.emit(row.note_id)
-        elif row.is_open is not None or row.bytes_cut:
-            self.set_open(row, not row.is_open)
+        elif row.can_open:
+            self.model.toggle(row)
+        elif row.source is not None:
+            self.frame_requested.emit(row.source)
         elif row.place.kind == RowKind.COMMENT:
             self.comment_activated.emit(row.place.line_id)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         point, extend = event.position(), bool(event.modifiers() & _SHIFT)
+        if event.button() in _SIDE_BUTTONS:
+            self.retrace_requested.emit(_SIDE_BUTTONS[event.button()])
+            return
         if (found := self._strip_at(point, nearest=True)) is None:
             return
         strip, link = found
@@ -87,7 +95,7 @@ class LogView(LogArea):
         if event.button() != Qt.MouseButton.LeftButton:
             if event.button() == Qt.MouseButton.RightButton and self.selection.within(row) is None:
                 self.selection.move(row)
-                self._chosen()
+                self.model.confirm_choice()
             return
         is_on_row = not extend and self._strip_at(point) is not None
         is_third = self._third_click.isActive() and row is self.selection.current
@@ -101,7 +109,7 @@ class LogView(LogArea):
         else:
             self._dragging = point
             self._select_to(point, extend)
-        self._chosen()
+        self.model.confirm_choice()
 
     def _select_to(self, point: QPointF, extend: bool = True) -> None:
         if found := self._strip_at(point, nearest=True):
@@ -125,8 +133,10 @@ class LogView(LogArea):
         shape = (
             Qt.CursorShape.ArrowCursor if point.x() < self.grid.gutter_width else Qt.CursorShape.IBeamCursor
         )
-        if (found := self._strip_at(point)) and (found[1] or self._is_on_fold(found[0], point.x())):
-            shape = Qt.CursorShape.PointingHandCursor
+        if found := self._strip_at(point):
+            strip, link = found
+            if link or self._is_on_fold(strip, point.x()) or self._is_on_frame_link(strip, point.x()):
+                shape = Qt.CursorShape.PointingHandCursor
         self.viewport().setCursor(shape)
 
     def _drag_past_edge(self) -> None:
@@ -135,15 +145,23 @@ class LogView(LogArea):
         down = min(point.y(), 0) or max(point.y() - self.viewport().height(), 0)
         across = min(point.x() - self.grid.gutter_width, 0) or max(point.x() - self.grid.width, 0)
         if down:
-            self.scroll_by(int(down / self.grid.line_height) + (1 if down > 0 else -1))
+            self.model.scroll_by(int(down / self.grid.line_height) + (1 if down > 0 else -1))
         if across and not self._by_rows:
-            self.horizontalScrollBar().setValue(self.grid.first_column + int(across / self.grid.cell))
+            self.horizontalScrollBar().setValue(self.scroller.first_column + int(across / self.grid.cell))
         if down or across:
             self._select_to(point)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        was_click = self._dragging is not None and self.selection.ends is None
         self._dragging = None
         self._drag_timer.stop()
+        found = self._strip_at(event.position())
+        if was_click and found and self._is_on_frame_link(found[0], event.position().x()):
+            self.frame_requested.emit(found[0].row.source)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        self.focused.emit()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         point = event.position()
@@ -171,9 +189,9 @@ class LogView(LogArea):
         self._wheel = [self._wheel[0] - across, self._wheel[1] - down]
         columns, strips = map(int, self._wheel)
         self._wheel = [self._wheel[0] - columns, self._wheel[1] - strips]
-        self.horizontalScrollBar().setValue(self.grid.first_column + columns)
+        self.horizontalScrollBar().setValue(self.scroller.first_column + columns)
         if strips:
-            self.scroll_by(strips)
+            self.model.scroll_by(strips)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         self.menu_requested.emit(event.globalPos())
@@ -201,42 +219,19 @@ class LogView(LogArea):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, shift, row = event.key(), bool(event.modifiers() & _SHIFT), self.selection.current
-        page = max(1, self.scroller.height - 1)
         if key in (_Key.Key_Down, _Key.Key_Up):
-            self._step(1 if key == _Key.Key_Down else -1, shift)
+            self.model.step(1 if key == _Key.Key_Down else -1, shift)
         elif key in (_Key.Key_J, _Key.Key_K):
-            self.scroll_by(1 if key == _Key.Key_J else -1)
+            self.model.scroll_by(1 if key == _Key.Key_J else -1)
         elif key in (_Key.Key_PageUp, _Key.Key_B) or (key == _Key.Key_Space and shift):
-            self.scroll_by(-page)
+            self.model.scroll_pages(-1)
         elif key in (_Key.Key_PageDown, _Key.Key_Space):
-            self.scroll_by(page)
+            self.model.scroll_pages(1)
         elif key == _Key.Key_Home:
-            self.go_to_start()
+            self.start_requested.emit()
         elif key == _Key.Key_End:
-            self.set_following(True)
-            self.scrolled_by_user.emit()
+            self.end_requested.emit()
         elif key in (_Key.Key_Return, _Key.Key_Enter) and row is not None:
             self._activate(row)
         else:
             super().keyPressEvent(event)
-
-    def _step(self, step: int, extend: bool) -> None:
-        """Move the current row; if it is off screen, start from the nearest edge."""
-        page, current, strips = self.page, self.selection.current, list(self.scroller.strips())
-        if page is None or not strips:
-            return
-        shown = [strip.row for strip in strips[: self.scroller.height]]
-        if current in shown and (index := page.index_of(current.place)) is not None:
-            index = min(max(index + step, 0), len(page.rows) - 1)
-        else:
-            index = page.rows.index(shown[0 if step > 0 else -1])
-        row = page.rows[index]
-        if extend:
-            self.selection.select_rows(row, extend=True)
-        else:
-            self.selection.move(row)
-        self._chosen()
-        if self.scroller.offset_of(row) is None:
-            pieces = min(len(self.scroller.breaks(row)), self.scroller.height)
-            self.scroller.put((index, 0), 0 if step < 0 else pieces - self.scroller.height)
-            self.scroll_by(0)

@@ -108,7 +108,7 @@ def test_a_link_to_a_hidden_line_says_so_and_offers_a_way(open_logs):
 def test_filters_that_leave_nothing_say_so(open_logs):
     desk = open_logs({"train.log": steps(200)})
     add(desk, "Only lines", "absent")
-    assert (desk.rows(), desk.view.placeholder) == ([], "No lines match")
+    assert (desk.rows(), desk.view.model.placeholder) == ([], "No lines match")
     desk.press("Down", "N", "Escape", "E", "Ctrl+A", "Ctrl+C", "PgUp", "H")
     desk.push(chips(desk)[0])
     assert desk.rows()

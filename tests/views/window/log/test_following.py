@@ -58,7 +58,7 @@ def test_a_seam_is_marked_and_text_that_is_gone_says_so(open_logs):
 
 def test_an_empty_folder_waits_for_its_first_line(open_logs):
     desk = open_logs({})
-    assert desk.view.placeholder == "No lines yet"
+    assert desk.view.model.placeholder == "No lines yet"
     desk.append("workerlog.0", "hello\n")
     assert desk.messages_shown() == ["hello"]
 

@@ -177,7 +177,7 @@ def test_a_link_to_another_rank_switches_to_it(open_logs, qtbot):
         desk.go_to("workerlog.2", 50)
     assert changed.args[0].ranks == {2}
     assert desk.current == "rank2 step 49"
-    assert not desk.panel.moved_by_user
+    assert not desk.panel.browser.moved_by_user
 
 
 def test_zoom_by_keys_and_wheel(open_logs):
@@ -251,22 +251,16 @@ def test_annotations_are_asked_for_and_drawn(open_logs, qtbot):
         QTest.mouseDClick(desk.view.viewport(), LEFT, NONE, desk.point("slow"))
 
 
-def test_habits_filters_and_place_are_restored(open_logs):
+def test_switches_and_searches_are_restored(open_logs):
     desk = open_logs(ranks(2))
     desk.search("step 5")
-    desk.press("Return", "W", "Ctrl+=", "F")
-    desk.answer("rank1")
-    desk.go_to("workerlog.1", 80)
-    state, position = json.loads(json.dumps([desk.panel.save_state(), desk.panel.save_position()]))
+    desk.press("Return", "W", "Ctrl+=")
+    state = json.loads(json.dumps(desk.panel.save_state()))
     again = open_logs(desk.folder)
     again.panel.restore_state(state)
-    again.panel.restore_position(position)
-    again.settle()
     assert again.panel.save_state() == state
-    assert again.current == "rank1 step 79"
-    assert {row.origin for row in again.rows()} == {"rank 1"}
+    assert again.panel.commands.wrap.isChecked() and again.view.scroller.wraps
     again.panel.restore_state({"zoom": "big", "history": [3, ["x"]], "wrap": None, "context": []})
-    again.panel.restore_position({"filters": [{"kind": "nonsense"}, 4], "file": 1})
     assert again.panel.save_state() == state
 
 

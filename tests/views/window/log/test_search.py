@@ -37,7 +37,7 @@ def test_keys_of_less_and_of_a_browser_step_through_hits(open_logs):
     assert seen == ["100", "200", "100", "200", "100"]
     assert "round the end" in desk.messages[0]
     desk.press("Escape")
-    assert desk.panel.finder.hits is None
+    assert desk.panel.browser.search.hits is None
     assert not desk.panel.results.isVisible()
 
 

@@ -3,13 +3,14 @@
 import re
 from typing import NamedTuple
 
-from ....viewmodel.pages import Page, same_ids
-from ....viewmodel.rows import LAST_ID, Row, RowPlace
-from ....viewmodel.sheet import Sheet
-from ....viewmodel.text import Text
+from .pages import Page, same_ids
+from .rows import LAST_ID, Row, RowPlace
+from .sheet import Sheet
+from .text import Text
 
 _WORD = re.compile(r"\w+(?:\.\d\w*)*|\s+|.")
 _LONGEST_WORD = 500
+_LONGEST_WORDS = 200
 
 
 class TextPoint(NamedTuple):
@@ -32,10 +33,17 @@ class TextSelection:
 
     @property
     def ends(self) -> tuple[TextPoint, TextPoint] | None:
-        """In order; None while nothing is selected."""
+        """The first and last selected point; None while nothing is selected."""
         if self.anchor is None or self.head is None or self.anchor.order == self.head.order:
             return None
         return (self.anchor, self.head) if self.anchor.order < self.head.order else (self.head, self.anchor)
+
+    @property
+    def words(self) -> str:
+        """The selected text if it lies within one row, to search or filter by."""
+        if (ends := self.ends) is None or ends[0].row.place != ends[1].row.place:
+            return ""
+        return ends[0].row.text.plain[ends[0].character : ends[1].character][:_LONGEST_WORDS]
 
     def move(self, row: Row, character: int = 0, extend: bool = False) -> None:
         self.head = TextPoint(row, character)
@@ -50,7 +58,7 @@ class TextSelection:
                 return
 
     def select_rows(self, row: Row, extend: bool = False) -> None:
-        """Whole rows, from the anchor's if `extend`."""
+        """Select whole rows, from the anchor's if `extend`."""
         start = self.anchor.row if extend and self.anchor else row
         downwards = start.place <= row.place
         self.anchor = TextPoint(start, 0 if downwards else len(start.text.plain))
@@ -71,7 +79,7 @@ class TextSelection:
         )
 
     def turn_to(self, old: Page, new: Page) -> None:
-        """A selection survives for as long as its ends can be placed."""
+        """Carry the selection over to a new page, for as long as its ends can be placed."""
         if not same_ids(old.sheet.snapshot, new.sheet.snapshot):
             self.anchor = self.head = None
         anchor, head = _carry(self.anchor, new), _carry(self.head, new)
