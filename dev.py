@@ -2,7 +2,7 @@
 """Set up an environment in `.venv`, then do one thing. It needs only Python 3.11 or later.
 
 python3 dev.py demo     open the demo
-python3 dev.py test     run the tests; further arguments go to pytest
+python3 dev.py test     run the tests; further arguments go to pytest, but `--wine` runs the Windows build
 python3 dev.py lint     run ruff, mypy and import-linter
 python3 dev.py wheel    build a wheel, install it elsewhere, and check that it works there
 """
@@ -91,28 +91,33 @@ def make_venv(venv: Path) -> None:
         sys.exit("Python cannot make an environment. On Debian and Ubuntu, install python3-venv.")
 
 
-def install(extra: str = "") -> None:
+def install(extra: str) -> None:
     if not program("pip").exists() and not program("pip.exe").exists():
         make_venv(VENV)
     digest = hashlib.sha256((ROOT / "pyproject.toml").read_bytes()).hexdigest()[:16]
     done = VENV / f"installed-{extra}-{digest}"
     if not done.exists():
         print("Installing into .venv ...", flush=True)
-        run(program("python"), "-m", "pip", "install", "-q", "-e", f".[{extra}]" if extra else ".")
+        run(program("python"), "-m", "pip", "install", "-q", "-e", f".[{extra}]")
         done.touch()
     run(program("python"), "-m", "compileall", "-q", *SOURCE_FOLDERS)
 
 
 def demo(arguments: list[str]) -> None:
     install_system_packages(for_tests=False)
-    install()
+    install("window")
     run(program("paddlelogview"), "--demo", *arguments)
 
 
 def test(arguments: list[str]) -> None:
     install_system_packages(for_tests=True)
     install("test")
-    run(program("python"), "-m", "pytest", *arguments)
+    if "--wine" in arguments:
+        run(
+            program("python"), ROOT / "scripts" / "wine.py", *(each for each in arguments if each != "--wine")
+        )
+    else:
+        run(program("python"), "-m", "pytest", "--numprocesses=logical", "--maxprocesses=4", *arguments)
 
 
 def lint(_: list[str]) -> None:
