@@ -31,6 +31,7 @@ class FrontMatter(msgspec.Struct, forbid_unknown_fields=True):
     sources: Texts = ()
     link_frames: Texts = ()
     outranks: Texts = ()
+    fallback: bool = False
     scan: bool = True
     examples: Examples = Examples()
 

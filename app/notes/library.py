@@ -91,7 +91,7 @@ def _marker_texts(notes: Iterable[Note]) -> Iterator[str]:
         for rule in note.rules:
             yield from map(marker_text, (*rule.context, *rule.missing))
             # A message that needs frames or a signal is in an incident, and those are read whole.
-            if note.scan and not rule.frames and not rule.signal:
+            if note.scan and not (rule.frames or rule.signal or rule.fatal):
                 yield from map(marker_text, rule.message)
 
 

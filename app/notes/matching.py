@@ -10,7 +10,7 @@ from ..base.phrases import Phrase
 from ..base.verdict import NoteRole
 from ..parsers.stacks.model import Frame
 from .model import Product, Reason, Rule
-from .patterns import TextIndex, find_frames, frame_fits, frame_names
+from .patterns import TextIndex, find_frames, frame_fits, frame_names, text_fits
 from .process_output import PrintedLine, ProcessOutput
 from .sites import Bearing, MatchSite, MatchSites
 from .versions import PRODUCTS, StatedVersion, find_versions, in_range
@@ -30,6 +30,12 @@ class RuleHit(NamedTuple):
     """Each text pattern that was found, with its file and line."""
     frames: tuple[Frame, ...] = ()
     context: PrintedLine | None = None
+
+    @property
+    def is_in_summary(self) -> bool:
+        """Its message is in the error itself, not only in one that was being handled or a line near by."""
+        summary = self.site.summary
+        return bool(summary and self.said and text_fits(self.said[0][0], summary))
 
 
 class Matcher:
@@ -132,6 +138,9 @@ class Matcher:
     def _complete(self, rule: Rule, hit: RuleHit) -> RuleHit | None:
         site = hit.site
         if (rule.at_end and not site.at_end) or (rule.signal and not self._signal(rule, site)):
+            return None
+        # Before a bare exit code, the last words are all the error that there is.
+        if rule.fatal and site.summary is None and self._kind not in ("exit", None):
             return None
         if rule.unless and self._said(rule.unless, site):
             return None

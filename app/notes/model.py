@@ -1,5 +1,6 @@
 """A note, and a match of one in a run. docs/notes.md describes the fields."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,12 +8,17 @@ from typing import Annotated, Literal, NamedTuple
 
 import msgspec
 
-from ..base.phrases import Phrase
+from ..base.phrases import Bilingual, Phrase
 from ..base.verdict import FailureKind, NoteRole, NoteSummary, Outcome
 
 Basis = Literal["confirmed", "reported", "likely"]
 Product = Literal["paddle", "torch", "cuda", "driver", "cudnn", "nccl", "python"]
 Texts = tuple[Annotated[str, msgspec.Meta(min_length=1)], ...]
+
+_HEADING = re.compile(r"^#{2,6} .*", re.MULTILINE)
+_ADVICE = re.compile(r"(?i)what to |建议")
+_WRAPPED = re.compile(r"(?<!\n)(?<!```)\n *+(?![-*+] |\d+\. |```|\n)")
+"""A line break inside a paragraph or a point."""
 
 
 class Rule(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -31,6 +37,7 @@ class Rule(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_default
     versions: dict[Product, str] = msgspec.field(default_factory=dict)
     outcome: tuple[Outcome, ...] = ()
     kind: tuple[FailureKind, ...] = ()
+    fatal: bool = False
     at_start: bool = False
     at_end: bool = False
     sent_by_rank: bool | None = None
@@ -60,6 +67,8 @@ class Note(NamedTuple):
     rules: tuple[Rule, ...]
     link_frames: tuple[str, ...]
     outranks: tuple[str, ...]
+    fallback: bool
+    """It is offered only when no other note explains the failure."""
     scan: bool
     """Whole logs are searched for its messages, not only incidents and the lines beside them."""
     matches: tuple[str, ...]
@@ -72,6 +81,14 @@ class Note(NamedTuple):
 
     def body(self, language: str = "en") -> str:
         return self.bodies.get(language[:2], self.bodies["en"])
+
+    def what_to_try(self, language: str = "en") -> str:
+        """Give the Markdown under "What to try", or else under the last heading, a line for each point."""
+        body = self.body(language)
+        headings = list(_HEADING.finditer(body))
+        named = [each for each in headings if _ADVICE.search(each[0])]
+        advice = body[(named or headings)[-1].end() :] if headings else body
+        return _WRAPPED.sub(" ", _HEADING.split(advice)[0].strip())
 
     def mentions(self, query: str) -> bool:
         """Is every word in its name, its text in either language, or its patterns?"""
@@ -123,4 +140,10 @@ class NoteMatch:
     @property
     def summary(self) -> NoteSummary:
         note = self.note
-        return NoteSummary(id=note.id, role=note.role, title=note.title(), urls=note.sources)
+        return NoteSummary(
+            id=note.id,
+            role=note.role,
+            title=Bilingual(note.title(), note.title("zh")),
+            urls=note.sources,
+            what_to_try=Bilingual(note.what_to_try(), note.what_to_try("zh")),
+        )

@@ -41,6 +41,10 @@ def _text_expression(source: str) -> re.Pattern[str]:
     return re.compile("^" + _in_order(pieces), re.MULTILINE)
 
 
+def text_fits(source: str, text: str) -> bool:
+    return _text_expression(source).search(normalise(text)) is not None
+
+
 @cache
 def marker_text(source: str) -> str:
     """The longest part of a pattern that a line holds exactly, pasted or not."""
@@ -66,7 +70,7 @@ class TextIndex:
                 needle, at = max(marker_text(source).split(), key=len), 0
                 while (at := self._joined.find(needle, at)) >= 0:
                     place = bisect_right(self._ends, at)
-                    if _text_expression(source).search(normalise(self._texts[place])):
+                    if text_fits(source, self._texts[place]):
                         found.setdefault(self._texts[place], source)
                     at = self._ends[place]
         return self._found[sources]

@@ -1,6 +1,7 @@
 """Which notes a run gets, and in what order."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from ..parsers.stacks.model import Frame
 from .matching import Matcher, RuleHit
@@ -11,42 +12,82 @@ from .sites import Bearing, MatchSites
 _ROLE_ORDER = ("cause", "victim", "harmless")
 
 
+class _Candidate(NamedTuple):
+    """A note that matches, with the rule and the place where it matches best."""
+
+    match: NoteMatch
+    rule: Rule
+    hit: RuleHit
+    is_at_first_failure: bool
+    """Not only on a rank that failed as early."""
+
+    @property
+    def note(self) -> Note:
+        return self.match.note
+
+    @property
+    def is_about_first_failure(self) -> bool:
+        is_near = self.is_at_first_failure and self.hit.site.bearing == Bearing.FIRST_FAILURE
+        return is_near and self.note.role != "harmless"
+
+    def order(self) -> tuple[object, ...]:
+        note, hit = self.note, self.hit
+        length = sum(len(text) for text, *_ in hit.said) + sum(len(each.symbol) for each in hit.frames)
+        specific = (not self.is_at_first_failure, -_conditions(self.rule), not hit.is_in_summary, -length)
+        return _ROLE_ORDER.index(note.role), hit.site.bearing, note.shipped, *specific, note.id
+
+
 def match_notes(notes: Iterable[Note], matcher: Matcher) -> tuple[NoteMatch, ...]:
     """Match and rank: causes first, then what is nearer the first failure, the team's, and the specific."""
-    ranked = []
-    for note in notes:
-        hits = [(rule, hit) for rule in note.rules for hit in matcher.find(rule, note.role)]
-        if not hits:
-            continue
-        first = matcher.sites.first
-        place = (first.file, first.line) if first else None
-        rule, best = min(
-            hits,
-            key=lambda pair: (
-                pair[1].site.bearing,
-                -_conditions(pair[0]),
-                (pair[1].site.file, pair[1].site.line) != place,
-            ),
-        )
-        frame_lines = dict.fromkeys(_frame_lines(note, [hit for _, hit in hits]))
-        said = [(file, line) for _, hit in hits for _, file, line in hit.said if file and line]
-        ranks = {hit.site.identity.rank for _, hit in hits}
-        match = NoteMatch(
-            note=note,
-            reasons=tuple(matcher.explain(rule, best)),
-            lines=tuple(dict.fromkeys([*said, *frame_lines])),
-            frame_lines=tuple(frame_lines),
-            ranks=tuple(sorted(rank for rank in ranks if rank is not None)),
-            explains_verdict=_explains(note, best, matcher.sites),
-        )
-        length = sum(len(text) for text, *_ in best.said) + sum(len(each.symbol) for each in best.frames)
-        order = (_ROLE_ORDER.index(note.role), best.site.bearing, note.shipped, -_conditions(rule), -length)
-        ranked.append((order, note.id, match))
-    return _apply_outranks([match for *_, match in sorted(ranked, key=lambda entry: entry[:2])])
+    found = [candidate for note in notes if (candidate := _match(note, matcher))]
+    found = [each for each in found if not _is_unrelated(each, found)]
+    found.sort(key=_Candidate.order)
+    explaining = [each for each in found if each.is_about_first_failure]
+    best = next((each for each in explaining if not each.note.fallback), explaining[0] if explaining else None)
+    return _apply_outranks([each.match for each in found if each is best or not each.note.fallback])
+
+
+def _match(note: Note, matcher: Matcher) -> _Candidate | None:
+    first = matcher.sites.first
+    hits = [(rule, hit) for rule in note.rules for hit in matcher.find(rule, note.role)]
+    if note.fallback:
+        hits = [(rule, hit) for rule, hit in hits if hit.site is first and (hit.is_in_summary or not hit.said)]
+    if not hits:
+        return None
+    rule, best = min(
+        hits, key=lambda pair: (pair[1].site.bearing, -_conditions(pair[0]), pair[1].site is not first)
+    )
+    frame_lines = dict.fromkeys(_frame_lines(note, [hit for _, hit in hits]))
+    said = [(file, line) for _, hit in hits for _, file, line in hit.said if file and line]
+    ranks = {hit.site.identity.rank for _, hit in hits}
+    match = NoteMatch(
+        note=note,
+        reasons=tuple(matcher.explain(rule, best)),
+        lines=tuple(dict.fromkeys([*said, *frame_lines])),
+        frame_lines=tuple(frame_lines),
+        ranks=tuple(sorted(rank for rank in ranks if rank is not None)),
+        explains_verdict=_explains(note, best, matcher.sites),
+    )
+    is_at_first = best.site.summary is None or any(hit.site is first for _, hit in hits)
+    return _Candidate(match, rule, best, is_at_first)
+
+
+def _is_unrelated(candidate: _Candidate, found: Sequence[_Candidate]) -> bool:
+    """Is it a shipped cause, seen only in a line before an error that another note accounts for?
+
+    The job got past that line, unless the note says that it leads to the other, by outranking it.
+    """
+    note = candidate.note
+    if note.role != "cause" or not note.shipped or candidate.rule.outcome or candidate.hit.site.summary:
+        return False
+    ended_by = {each.note.id for each in found if each.rule.fatal and each.hit.is_in_summary}
+    return bool(ended_by) and ended_by.isdisjoint((note.id, *note.outranks))
 
 
 def _explains(note: Note, hit: RuleHit, sites: MatchSites) -> bool:
     bearing, verdict = hit.site.bearing, sites.verdict
+    if note.fallback:
+        return False
     if note.role == "harmless":
         # Ctrl+C is no fault, and is still the answer.
         return all(rule.outcome and {"ok", "failed"}.isdisjoint(rule.outcome) for rule in note.rules)

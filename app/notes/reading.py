@@ -70,6 +70,7 @@ def parse_note(text: str, path: Path, shipped: bool = False) -> Note:
         rules=front.match,
         link_frames=front.link_frames,
         outranks=front.outranks,
+        fallback=front.fallback,
         scan=front.scan,
         matches=front.examples.matches,
         rejects=front.examples.rejects,

@@ -1,5 +1,6 @@
 """The places in the judged attempt where a note can match, and how each bears on the verdict."""
 
+import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -18,6 +19,8 @@ from ..parsers.stacks.model import Stack
 _REACH = 120
 """How many lines of its stream may lie between a failure and a line that bears on it."""
 _LAST_LINES = 3
+_GOES_ON = re.compile(r"(?i)retry|try(?:ing)? again|fall(?:ing)? ?back|ignor(?:ed|ing)|skip(?:ped|ping)")
+"""The line says that the job goes on. Had that failed too, the job's own error would say so."""
 
 
 class Bearing(IntEnum):
@@ -43,6 +46,8 @@ class MatchSite(NamedTuple):
     signal: str | None = None
     at_end: bool = False
     stopped: bool = False
+    summary: str | None = None
+    """None for a line outside all incidents."""
 
 
 def in_attempt(excerpt: Excerpt, diagnosis: Diagnosis) -> Excerpt:
@@ -83,6 +88,9 @@ class MatchSites:
         self.excerpts = [in_attempt(excerpt, diagnosis) for excerpt in excerpts]
         self._roles = {state.rank: state.role for state in self.verdict.ranks if state.rank is not None}
         self._tied = frozenset(self.verdict.tied_ranks)
+        first = self.verdict.first_failure
+        self.has_error = first is not None and first.kind in ("exception", "oom")
+        """The first failure is an error that the process itself reported."""
         self.all: list[MatchSite] = []
         """Every incident, and the lines that no later progress has put behind them."""
         self.first: MatchSite | None = None
@@ -95,9 +103,9 @@ class MatchSites:
             identity = Identity(failure.rank, failure.pid, failure.host)
             # A silent rank's summary may be its victims' words, which are matched where they stand.
             borrowed = any(incident.summary == failure.summary for incident in diagnosis.incidents)
-            texts = [(failure.line or 0, "" if borrowed else failure.summary)]
+            file, line, summary = failure.file or "", failure.line or 0, "" if borrowed else failure.summary
             self.first = MatchSite(
-                identity, failure.file or "", failure.line or 0, Bearing.FIRST_FAILURE, texts
+                identity, file, line, Bearing.FIRST_FAILURE, [(line, summary)], summary=summary
             )
             self.all.append(self.first)
 
@@ -177,6 +185,7 @@ class MatchSites:
             incident.stacks,
             incident.signal,
             stopped=incident.role == "stopped",
+            summary=incident.summary,
         )
 
     def _add_loose_lines(
@@ -197,7 +206,7 @@ class MatchSites:
                         bearings[near] = min(known, default=None)
         for place in sorted(bearings):
             line, bearing = lines[place], bearings[place]
-            if line.message.strip():
+            if line.message.strip() and not (self.has_error and _GOES_ON.search(line.message)):
                 if bearing is None:
                     bearing = self._bearing_of_writer(self.identify(file, line))
                 self.all.append(

@@ -46,7 +46,8 @@ def glog(message, pid=5210):
 def open_run(folder, logs, **notes):
     """`logs` is one worker's text, or texts by file. Notes are given by id."""
     write_logs(folder / "logs", {"workerlog.0": logs} if isinstance(logs, str) else logs)
-    (folder / "notes").mkdir(exist_ok=True)
+    # The samples' error has a shipped note, which one that never matches replaces.
+    notes = {"storage-error": note('message = "never printed"'), **notes}
     write_logs(folder / "notes", {f"{name}.md": text for name, text in notes.items()})
     return load(folder / "logs", options=Options(note_folders=(folder / "notes",)))
 

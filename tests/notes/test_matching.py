@@ -77,7 +77,8 @@ def test_a_harmless_note_matches_anywhere(tmp_path):
 def test_a_cause_note_does_not_match_on_a_victim(tmp_path):
     lost = traceback("RuntimeError: [pair.cc:534] Connection closed by peer [192.0.2.1]:4")
     logs = {"workerlog.0": lost, "workerlog.1": OTHER_ERROR}
-    assert ids(open_run(tmp_path, logs, mine=note('message = "closed by peer"'))) == ["torch-peer-gone"]
+    found = ids(open_run(tmp_path, logs, mine=note('message = "closed by peer"')))
+    assert found == ["missing-key-or-index", "torch-peer-gone"]
 
 
 def test_only_the_judged_attempt_counts(tmp_path):
@@ -155,3 +156,43 @@ def test_a_draft_matches_the_failure_that_it_was_made_from(case, tmp_path):
     draft = draft_note(snapshot.diagnosis, snapshot.excerpts, {}, "en", str)
     result = Trial(snapshot.diagnosis, snapshot.excerpts, snapshot.notes).run(draft.text, tmp_path / "new.md")
     assert (result.match is not None and result.faults == ()) is (snapshot.verdict.outcome != "ok")
+
+
+@pytest.mark.parametrize(
+    ("log", "expected"),
+    [
+        pytest.param(OTHER_ERROR, ["missing-key-or-index"], id="a fallback"),
+        pytest.param(traceback("KeyError: 'LOCAL_RANK'"), ["started-without-launcher"], id="a better note"),
+        pytest.param(
+            "bind: Address already in use\nlistening\n" + OTHER_ERROR,
+            ["missing-key-or-index"],
+            id="a line before an error that explains itself",
+        ),
+        pytest.param(
+            "No module named 'apex'\nloading\n" + traceback("RuntimeError: no score"), [], id="not fatal"
+        ),
+        pytest.param(
+            OTHER_ERROR
+            + "\nDuring handling of the above exception, another exception occurred:\n\n"
+            + traceback("ZeroDivisionError: division by zero"),
+            1,
+            id="one fallback for a chain of errors",
+        ),
+    ],
+)
+def test_a_general_note_gives_way_and_what_the_job_got_past_is_no_cause(tmp_path, log, expected):
+    found = ids(open_run(tmp_path, log))
+    assert expected in (found, len(found))
+
+
+@pytest.mark.parametrize(
+    ("body", "advice"),
+    [
+        ("Remount it.", "Remount it."),
+        ("## What to try\n\n- Remount\n  it.\n- Restart.\n\n## History\n\nOld.", "- Remount it.\n- Restart."),
+        ("## Why\n\nNFS.\n\n## Remedy\n\nRun\n```\nmount -a\n```", "Run\n```\nmount -a\n```"),
+    ],
+)
+def test_what_to_try_is_a_section_of_the_note(tmp_path, body, advice):
+    [summary] = open_run(tmp_path, traceback(), mine=note(body=f"{body}\n<!-- zh -->\n重新挂载。")).verdict.notes
+    assert (summary.what_to_try, summary.what_to_try.chinese) == (advice, "重新挂载。")

@@ -22,7 +22,9 @@ def test_a_note_is_complete_and_its_examples_hold(note, knowledge):
     text = note.path.read_text("utf-8")
     loaded, note = note, parse_note(text, note.path)
     assert note._replace(shipped=True, matches=(), rejects=()) == loaded
-    assert note.matches and note.rejects and note.sources
+    assert note.matches and note.rejects
+    assert note.sources or note.basis == "likely"
+    assert note.what_to_try("en").startswith("- ") and note.what_to_try("zh").startswith("- ")
     assert all(re.search("[\u4e00-\u9fff]", each) for each in (note.title("zh"), note.body("zh")))
     assert not re.search("[\u4e00-\u9fff]", note.title("en") + note.body("en"))
     assert set(note.outranks) <= {each.id for each in shipped_notes()}
