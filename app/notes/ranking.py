@@ -43,7 +43,9 @@ def match_notes(notes: Iterable[Note], matcher: Matcher) -> tuple[NoteMatch, ...
     found = [each for each in found if not _is_unrelated(each, found)]
     found.sort(key=_Candidate.order)
     explaining = [each for each in found if each.is_about_first_failure]
-    best = next((each for each in explaining if not each.note.fallback), explaining[0] if explaining else None)
+    best = next(
+        (each for each in explaining if not each.note.fallback), explaining[0] if explaining else None
+    )
     return _apply_outranks([each.match for each in found if each is best or not each.note.fallback])
 
 
@@ -51,7 +53,9 @@ def _match(note: Note, matcher: Matcher) -> _Candidate | None:
     first = matcher.sites.first
     hits = [(rule, hit) for rule in note.rules for hit in matcher.find(rule, note.role)]
     if note.fallback:
-        hits = [(rule, hit) for rule, hit in hits if hit.site is first and (hit.is_in_summary or not hit.said)]
+        hits = [
+            (rule, hit) for rule, hit in hits if hit.site is first and (hit.is_in_summary or not hit.said)
+        ]
     if not hits:
         return None
     rule, best = min(

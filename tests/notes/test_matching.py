@@ -194,5 +194,7 @@ def test_a_general_note_gives_way_and_what_the_job_got_past_is_no_cause(tmp_path
     ],
 )
 def test_what_to_try_is_a_section_of_the_note(tmp_path, body, advice):
-    [summary] = open_run(tmp_path, traceback(), mine=note(body=f"{body}\n<!-- zh -->\n重新挂载。")).verdict.notes
+    [summary] = open_run(
+        tmp_path, traceback(), mine=note(body=f"{body}\n<!-- zh -->\n重新挂载。")
+    ).verdict.notes
     assert (summary.what_to_try, summary.what_to_try.chinese) == (advice, "重新挂载。")
