@@ -1,7 +1,9 @@
 """How a job is doing, and what to do next. These types are public: add fields, never change them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
+
+from ..parsers.steps.model import Phase
 
 JobState = Literal["running", "finished", "failed", "ends"]
 """`ends`: the log just ends, and nothing says how the job did."""
@@ -18,6 +20,8 @@ class Checkpoint:
 @dataclass(frozen=True, kw_only=True)
 class Progress:
     state: JobState = "ends"
+    phase: Phase | None = None
+    """What a job that is not over last said that it was doing, if that was no training step."""
     step: int | None = None
     total_steps: int | None = None
     epoch: int | float | None = None
@@ -25,7 +29,7 @@ class Progress:
     seconds_left: float | None = None
     last_output: str | None = None
     """The time of the last line, as written."""
-    last_modified: float | None = None
+    last_modified: float | None = field(default=None, compare=False)
     """When a log last grew, by the file's own time, in seconds since 1970."""
     checkpoint: Checkpoint | None = None
 

@@ -1,0 +1,1 @@
+"""Lines that show how far training has got."""
