@@ -20,3 +20,5 @@ class Options:
     """Read all the logs as one job, without telling jobs apart."""
     stall_after: float | None = None
     """Seconds of silence after which a followed run is hung; None is ten minutes, or more for a slow run."""
+    language: str | None = None
+    """`en` or `zh`, if one was asked for in place of the setting."""

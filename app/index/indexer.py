@@ -28,6 +28,12 @@ _THREADS = min(4, os.cpu_count() or 1)
 _detector_for = lru_cache(maxsize=2)(Detector)
 
 
+@lru_cache(maxsize=1)
+def _pool_of(pid: int) -> ThreadPoolExecutor:
+    """The threads that all open runs share. A forked child has none of them, and starts its own."""
+    return ThreadPoolExecutor(_THREADS, "index")
+
+
 @dataclass
 class _Batch:
     """New bytes of one log or of many: numpy costs the same for ten lines as for a thousand."""
@@ -60,10 +66,10 @@ class Indexer:
         self._table = WriterTable()
         self._waiting: dict[LogBuilder, int] = {}
         self._spare: list[Bytes] = []
-        self._pool = ThreadPoolExecutor(_THREADS, "index")
 
     def close(self) -> None:
-        self._pool.shutdown()
+        """Let go of the buffers. Reading may go on, and makes new ones."""
+        self._spare.clear()
 
     @property
     def bytes_waiting(self) -> int:
@@ -98,7 +104,7 @@ class Indexer:
             if not running and not self._waiting:
                 self._commit(batch, self._parse(batch))
                 break
-            running.append((batch, self._pool.submit(self._parse, batch)))
+            running.append((batch, _pool_of(os.getpid()).submit(self._parse, batch)))
             if len(running) > _THREADS:
                 batch, parsed = running.popleft()
                 self._commit(batch, parsed.result())
