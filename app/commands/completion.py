@@ -16,7 +16,9 @@ def complete(
     shell, _, wanted = instruction.partition("_")
     completer_class = get_completion_class(shell)
     if completer_class is None or wanted not in ("source", "complete"):
-        raise InputError(Phrase("Set {variable} to bash_source, zsh_source or fish_source", variable=variable))
+        raise InputError(
+            Phrase("Set {variable} to bash_source, zsh_source or fish_source", variable=variable)
+        )
     settings = {"help_option_names": ["-h", "--help"]}
     completer = completer_class(window, settings, "paddlelogview", variable)
     if wanted == "source":

@@ -22,3 +22,5 @@ class Options:
     """Seconds of silence after which a followed run is hung; None is ten minutes, or more for a slow run."""
     language: str | None = None
     """`en` or `zh`, if one was asked for in place of the setting."""
+    expect_output: bool = False
+    """The job is known to be running, so a silence that began before the run was opened is a stall too."""

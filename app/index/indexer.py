@@ -7,20 +7,25 @@ from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import pairwise
+from itertools import groupby, pairwise, starmap
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
+from ..config.prefixes import load_clues
 from ..parsers.lines.blocks import Bytes, Indexes, line_starts
-from ..parsers.lines.columns import PADDING, ColumnParser, Columns
+from ..parsers.lines.columns import PADDING, Columns, parser_for
 from ..parsers.lines.excerpt import Marker
 from ..parsers.lines.formats import PREFIX_LIMIT, FormatSet
+from ..parsers.lines.learning import HEAD_BYTES, learn_formats
 from ..parsers.lines.matching import Detector
 from ..parsers.lines.prefix import parse_prefix
 from ..sources.listing import LogFile
 from ..sources.reading import Piece
 from .builder import LogBuilder, ParsedLines
 from .hits import MARKER_BITS, STRETCH_BITS
+from .log import Log
 from .writers import Writer, WriterTable
 
 BLOCK_BYTES = 8 << 20
@@ -34,16 +39,30 @@ def _pool_of(pid: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(_THREADS, "index")
 
 
+class _Part(NamedTuple):
+    """A piece of a log, in a batch."""
+
+    builder: LogBuilder
+    piece: Piece
+    at: int
+    formats: FormatSet
+
+
 @dataclass
 class _Batch:
     """New bytes of one log or of many: numpy costs the same for ten lines as for a thousand."""
 
     buffer: Bytes
     used: int = 0
-    pieces: list[tuple[LogBuilder, Piece, int]] = field(default_factory=list)
+    parts: list[_Part] = field(default_factory=list)
 
 
-_Parsed = tuple[Indexes, Columns, list[list[int]]]
+class _Parsed(NamedTuple):
+    parts: tuple[_Part, ...]
+    starts: Indexes
+    """Of the parts' lines in the batch, and then the end of the last."""
+    columns: Columns
+    sightings: list[list[int]]
 
 
 class Indexer:
@@ -59,12 +78,14 @@ class Indexer:
         self.builders: dict[str, LogBuilder] = {}
         self.bytes_read = 0
         self._formats = formats
-        self._parser = ColumnParser(formats, tags_only)
         self._detector = _detector_for(tuple(markers))
         self._tags_only = tags_only
         self._block_bytes = block_bytes
         self._table = WriterTable()
         self._waiting: dict[LogBuilder, int] = {}
+        self._unread: set[LogBuilder] = set()
+        self._short_heads: dict[LogBuilder, Piece] = {}
+        """The logs that may still teach their formats something, with their first piece."""
         self._spare: list[Bytes] = []
 
     def close(self) -> None:
@@ -81,8 +102,10 @@ class Indexer:
         for file in files:
             known = self.builders.get(file.name)
             if known is None or (known.file is not file and known.file.path != file.path):
-                self.builders[file.name] = LogBuilder(file, self._table)
-                added.append(self.builders[file.name])
+                builder = self.builders[file.name] = LogBuilder(file, self._table)
+                builder.formats = self._formats
+                added.append(builder)
+        self._unread.update(builder for builder in added if not builder.file.side_file)
         return added
 
     def poll(self, builders: Sequence[LogBuilder] | None = None) -> None:
@@ -94,11 +117,11 @@ class Indexer:
         """Index what `poll` found, for about that long, a block of each log in turn. Says which grew."""
         deadline = time.monotonic() + seconds
         grown: dict[LogBuilder, None] = {}
-        running: deque[tuple[_Batch, Future[_Parsed]]] = deque()
+        running: deque[tuple[_Batch, Future[list[_Parsed]]]] = deque()
         while self._waiting:
             batch = self._fill_batch()
-            grown |= dict.fromkeys(builder for builder, _, _ in batch.pieces)
-            if not batch.pieces:
+            grown |= dict.fromkeys(part.builder for part in batch.parts)
+            if not batch.parts:
                 self._spare.append(batch.buffer)
                 break
             if not running and not self._waiting:
@@ -127,7 +150,8 @@ class Indexer:
                 piece = builder.reader.read_new(room)
             if piece is None:
                 continue
-            batch.pieces.append((builder, piece, batch.used))
+            formats = self._formats_for(builder, piece, batch.buffer[batch.used : batch.used + piece.size])
+            batch.parts.append(_Part(builder, piece, batch.used, formats))
             batch.used += piece.size
             if batch.buffer[batch.used - 1] != 10:
                 batch.buffer[batch.used] = 10
@@ -136,12 +160,19 @@ class Indexer:
                 self._waiting[builder] = builder.reader.pending()
         return batch
 
-    def _parse(self, batch: _Batch) -> _Parsed:
-        """Runs on any thread."""
+    def _parse(self, batch: _Batch) -> list[_Parsed]:
+        """Parse the pieces, and neighbours with the same formats as one. Runs on any thread."""
         data = batch.buffer[: batch.used]
         starts = line_starts(data)
-        columns = self._parser.parse(batch.buffer, starts[:-1])
-        return starts, columns, [self._sightings(data, starts, piece, at) for _, piece, at in batch.pieces]
+        borders = np.searchsorted(starts, [*(part.at for part in batch.parts), batch.used]).tolist()
+        parsed = []
+        for formats, group in groupby(enumerate(batch.parts), key=lambda pair: pair[1].formats):
+            places, parts = zip(*group, strict=True)
+            own = starts[borders[places[0]] : borders[places[-1] + 1] + 1]
+            columns = parser_for(formats, self._tags_only).parse(batch.buffer, own)
+            sightings = [self._sightings(data, starts, part.piece, part.at) for part in parts]
+            parsed.append(_Parsed(parts, own, columns, sightings))
+        return parsed
 
     def _sightings(self, data: Bytes, starts: Indexes, piece: Piece, at: int) -> list[int]:
         stretches = range(piece.offset >> STRETCH_BITS, (piece.offset + piece.size - 1 >> STRETCH_BITS) + 1)
@@ -154,26 +185,70 @@ class Indexer:
             for marker in self._detector.present(data.data[start:end])
         ]
 
-    def _commit(self, batch: _Batch, parsed: _Parsed) -> None:
-        starts, columns, sightings = parsed
-
-        def read_writer(line: int) -> Writer:
-            end = min(starts[line + 1] - 1, starts[line] + PREFIX_LIMIT)
-            prefix = parse_prefix(batch.buffer[starts[line] : end].tobytes(), self._formats)
-            return Writer(prefix.tag, None if self._tags_only else prefix.tid)
-
-        numbers = self._table.number(columns.writer_keys, read_writer)
-        cuts = np.searchsorted(starts, [*(at for _, _, at in batch.pieces), batch.used]).tolist()
-        for place, (builder, piece, at) in enumerate(batch.pieces):
-            rows = slice(cuts[place], cuts[place + 1])
-            lines = ParsedLines(
-                starts[rows] - at,
-                numbers[rows],
-                None if self._tags_only else columns.levels[rows],
-                None if self._tags_only else columns.clocks[rows],
-                sightings[place],
-            )
-            builder.add(piece, lines, self._waiting.get(builder, 0))
-            self.bytes_read += piece.size
+    def _commit(self, batch: _Batch, parsed: list[_Parsed]) -> None:
+        for parts, starts, columns, sightings in parsed:
+            numbers = self._number_writers(batch.buffer, starts, columns, parts[0].formats)
+            cuts = np.searchsorted(starts, [*(part.at for part in parts), starts[-1]]).tolist()
+            for part, rows, seen in zip(parts, starmap(slice, pairwise(cuts)), sightings, strict=True):
+                lines = self._lines(starts[rows] - part.at, numbers, columns, rows, seen)
+                part.builder.add(part.piece, lines, self._waiting.get(part.builder, 0))
+                self.bytes_read += part.piece.size
+                self._keep_learning(part)
         if len(batch.buffer) == self._block_bytes + PADDING:
             self._spare.append(batch.buffer)
+
+    def _number_writers(
+        self, buffer: Bytes, starts: Indexes, columns: Columns, formats: FormatSet
+    ) -> NDArray[Any]:
+        def read_writer(line: int) -> Writer:
+            end = starts[line + 1] - 1
+            end = end if columns.records[line] else min(end, starts[line] + PREFIX_LIMIT)
+            prefix = parse_prefix(buffer[starts[line] : end].tobytes(), formats)
+            return Writer(prefix.tag, None if self._tags_only else prefix.tid)
+
+        return self._table.number(columns.writer_keys, read_writer)
+
+    def _lines(
+        self, starts: Indexes, numbers: NDArray[Any], columns: Columns, rows: slice, sightings: list[int]
+    ) -> ParsedLines:
+        if self._tags_only:
+            return ParsedLines(starts, numbers[rows], None, None, sightings)
+        return ParsedLines(starts, numbers[rows], columns.levels[rows], columns.clocks[rows], sightings)
+
+    def _formats_for(self, builder: LogBuilder, piece: Piece, data: Bytes) -> FormatSet:
+        """The log's formats so far. Its first piece teaches them."""
+        if builder in self._unread:
+            self._unread.remove(builder)
+            builder.formats = learn_formats(data[:HEAD_BYTES].tobytes(), self._formats, load_clues())
+            if piece.size < HEAD_BYTES:
+                self._short_heads[builder] = piece
+        return builder.formats
+
+    def _keep_learning(self, part: _Part) -> None:
+        """Learn again from a head that has grown, so that the formats do not depend on how it arrived."""
+        builder, formats = part.builder, part.builder.formats
+        first = self._short_heads.get(builder, part.piece)
+        if first is not part.piece:
+            log = builder.snapshot()
+            if log.size - first.offset >= HEAD_BYTES:
+                del self._short_heads[builder]
+            if head := _text_of(log, log.line_at(first.offset + HEAD_BYTES)):
+                formats = learn_formats(head[:HEAD_BYTES], self._formats, load_clues())
+        if formats is not part.formats or formats is not builder.formats:
+            self._parse_again(builder, formats)
+
+    def _parse_again(self, builder: LogBuilder, formats: FormatSet) -> None:
+        """Read a log's prefixes anew. It is short, since its head was not whole a few pieces ago."""
+        log = builder.snapshot()
+        if text := _text_of(log, len(log)):
+            buffer = np.frombuffer(text + bytes(PADDING), np.uint8)
+            starts = line_starts(buffer[: len(text)])
+            columns = parser_for(formats, self._tags_only).parse(buffer, starts)
+            numbers = self._number_writers(buffer, starts, columns, formats)
+            builder.replace_prefixes(formats, self._lines(starts[:-1], numbers, columns, slice(None), []))
+
+
+def _text_of(log: Log, count: int) -> bytes | None:
+    """The first lines, each with a newline; None if any has left the disk."""
+    text = b"".join(data.removesuffix(b"\n") + b"\n" for _, _, data in log.blocks(0, count))
+    return text if text.count(b"\n") == count else None

@@ -10,6 +10,8 @@ DAYS_BEFORE_MONTH = (0, 0, 31, 60, 91, 121, 152, 182, 213, 244, 274, 305, 335)
 
 SEPARATE_SECONDS = 600
 """Logs that begin this long after others fell silent are of another run."""
+EPOCHS = range(1_000_000_000, 2_200_000_000)
+"""The seconds since 1970 that are taken for a time: the years 2001 to 2039."""
 ZONE_STEP_SECONDS = 1800
 WIDEST_ZONES_SECONDS = 26 * 3600
 

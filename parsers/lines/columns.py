@@ -1,14 +1,16 @@
 """Parse the prefixes of a whole block of lines with numpy."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .blocks import Bytes, Indexes, Words, split_heads
-from .formats import PREFIX_LIMIT, FormatSet
+from .formats import PREFIX_LIMIT, TAG_FIELDS, FormatSet
 from .layout_finder import HEAD_TOO_SHORT, LayoutFinder
+from .records import find_values
 from .shapes import PrefixLayout, ShapeBook
 from .time_columns import read_clocks
 
@@ -26,6 +28,7 @@ class Columns(NamedTuple):
     levels: Bytes
     clocks: NDArray[np.int64]
     """`Stamp.clock`, or negative."""
+    records: NDArray[np.bool_]
 
 
 class _LayoutTables:
@@ -37,6 +40,7 @@ class _LayoutTables:
         self.times = list(dict.fromkeys([None, *(layout.time for layout in layouts)]))
         self.time_numbers = np.array([self.times.index(layout.time) for layout in layouts], np.uint16)
         self.levels = np.array([layout.level for layout in layouts], np.uint8)
+        self.records = np.array([layout.record for layout in layouts])
         salts = [hash(layout.writer_fields) % 2**64 if layout.writer_fields else 0 for layout in layouts]
         self.salts = np.array(salts, np.uint64)
         masks = np.zeros((len(layouts), PREFIX_LIMIT), np.uint8)
@@ -52,12 +56,30 @@ class ColumnParser:
 
     def __init__(self, formats: FormatSet, tags_only: bool = False) -> None:
         self._tags_only = tags_only
+        self._record_fields = formats.records.fields if formats.records else ()
         self._book = ShapeBook(formats, tags_only)
         self._finder = LayoutFinder(self._book)
         self._tables = _LayoutTables(self._book.layouts)
 
     def parse(self, buffer: Bytes, starts: Indexes) -> Columns:
-        """With `tags_only`, the levels and clocks are empty."""
+        """`starts` ends with the end of the last line. With `tags_only`, the levels and clocks are empty."""
+        columns = self._parse_at(buffer, starts[:-1])
+        for key, formats in self._record_fields if columns.records.any() else ():
+            if not self._tags_only or any(each.has(*TAG_FIELDS) for each in formats.formats):
+                lines, values = find_values(buffer, starts, key)
+                if (in_record := columns.records[lines]).any():
+                    field = parser_for(formats, self._tags_only)._parse_at(buffer, values[in_record])
+                    self._overlay(columns, lines[in_record], field, key)
+        return columns
+
+    def _overlay(self, columns: Columns, lines: Indexes, field: Columns, key: bytes) -> None:
+        """Take what a field of these lines' records gives."""
+        columns.writer_keys[lines] += field.writer_keys * np.uint64(hash(key) % 2**64 | 1)
+        if not self._tags_only:
+            columns.levels[lines] = np.where(field.levels, field.levels, columns.levels[lines])
+            columns.clocks[lines] = np.where(field.clocks >= 0, field.clocks, columns.clocks[lines])
+
+    def _parse_at(self, buffer: Bytes, starts: Indexes) -> Columns:
         width = self._usual_width(buffer, starts)
         steps = np.array_split(starts, 1 + len(starts) * width // (32 * _LINES_AT_ONCE))
         parts = [self._parse(buffer, step, width) for step in steps]
@@ -77,17 +99,24 @@ class ColumnParser:
         if numbers.max() >= tables.count:
             tables = self._tables = _LayoutTables(self._book.layouts[:])
         keys = _writer_keys(tables, numbers, digits)
+        records = tables.records.take(numbers) if self._record_fields else np.zeros(len(keys), np.bool_)
         if self._tags_only:
-            columns = Columns(keys, np.empty(0, np.uint8), np.empty(0, np.int64))
+            columns = Columns(keys, np.empty(0, np.uint8), np.empty(0, np.int64), records)
         else:
-            columns = Columns(keys, tables.levels.take(numbers), _clocks(tables, numbers, digits))
+            columns = Columns(keys, tables.levels.take(numbers), _clocks(tables, numbers, digits), records)
         longer = (numbers == HEAD_TOO_SHORT).nonzero()[0]
         if len(longer):
             wider = self._parse(buffer, starts[longer], min(PREFIX_LIMIT, 2 * width))
-            keys[longer] = wider.writer_keys
+            keys[longer], records[longer] = wider.writer_keys, wider.records
             if not self._tags_only:
                 columns.levels[longer], columns.clocks[longer] = wider.levels, wider.clocks
         return columns
+
+
+@lru_cache(maxsize=64)
+def parser_for(formats: FormatSet, tags_only: bool) -> ColumnParser:
+    """The parser that all logs with these formats share, with the shapes that it has learned."""
+    return ColumnParser(formats, tags_only)
 
 
 def _writer_keys(tables: _LayoutTables, numbers: Indexes, digits: Bytes) -> Words:

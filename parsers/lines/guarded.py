@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, AnyStr, Generic, TypeVar
 
 import regex
@@ -66,7 +66,8 @@ class GuardedPattern(Generic[AnyStr]):
         return self._run(self.compiled.fullmatch, text, ())
 
     def find_all(self, text: AnyStr) -> list[regex.Match[AnyStr]]:
-        return self._run(lambda *given, **named: [*self.compiled.finditer(*given, **named)], text, ()) or []
+        find: Callable[..., Iterator[regex.Match[AnyStr]]] = self.compiled.finditer
+        return self._run(lambda *given, **named: list(find(*given, **named)), text, ()) or []
 
     def _run(
         self, method: Callable[..., _Result], text: AnyStr, span: tuple[int, ...], **named: Any

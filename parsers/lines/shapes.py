@@ -5,15 +5,17 @@ its mind. All lines that begin with that shape are read alike, so numpy can take
 """
 
 import threading
+from bisect import bisect_left
+from functools import lru_cache
 from typing import NamedTuple
 
 import regex
 
-from .formats import PREFIX_LIMIT, TAG_FIELDS, ZERO_DIGITS, Format, FormatSet, Level
+from .formats import PREFIX_LIMIT, TAG_FIELDS, TIME_FIELDS, ZERO_DIGITS, Format, FormatSet, Level
+from .guarded import GuardedPattern
 from .prefix import read_level, read_month_name
 
 _SHAPES_REMEMBERED = 50_000
-_TIME_FIELDS = ("month", "day", "hour", "minute", "second", "fraction")
 
 
 class TimeLayout(NamedTuple):
@@ -30,11 +32,30 @@ class PrefixLayout(NamedTuple):
     time: TimeLayout | None = None
     writer_fields: tuple[tuple[str, int, bytes, bool], ...] = ()
     """The name, start, shape and ambiguity of each field that tells who wrote the line."""
+    record: bool = False
 
 
 class Shape(NamedTuple):
     text: bytes
     layout_number: int
+
+
+@lru_cache(maxsize=512)
+def _probe(format_: Format) -> GuardedPattern[bytes]:
+    """A pattern that never matches, and is a partial match while more bytes could matter."""
+    return GuardedPattern(b"(?:%s)(?!)" % format_.pattern.source)
+
+
+def _read_up_to(format_: Format, line: bytes, start: int, least: int) -> int:
+    """The first end, from `least` on, at which the format has made up its mind about the line."""
+    probe = _probe(format_)
+
+    def is_decided(end: int) -> bool:
+        return not probe.match(line, start, end, partial=True)
+
+    end = least if is_decided(least) else bisect_left(range(len(line)), True, least, key=is_decided)
+    format_.pattern.too_slow |= probe.too_slow
+    return end
 
 
 class ShapeBook:
@@ -49,7 +70,6 @@ class ShapeBook:
         self._layout_numbers = {PrefixLayout(): 0}
         self._known: dict[bytes, Shape] = {}
         self._lengths: dict[bytes, tuple[int, ...]] = {}
-        self._probes: dict[regex.Pattern[bytes], regex.Pattern[bytes]] = {}
         self._learning = threading.Lock()
 
     def shape_of(self, head: bytes) -> Shape:
@@ -67,18 +87,10 @@ class ShapeBook:
                 self._lengths[line[:1]] = tuple({*lengths, len(shape.text)})
         return shape
 
-    def _probe(self, each: Format) -> regex.Pattern[bytes]:
-        """A pattern that never matches, and is a partial match while more bytes could matter."""
-        if each.pattern not in self._probes:
-            self._probes[each.pattern] = regex.compile(b"(?:%s)(?!)" % each.pattern.pattern)
-        return self._probes[each.pattern]
-
     def _decided_at(self, line: bytes, start: int, winner: Format | None) -> int:
         end = min(start + 1, len(line))
         for each in self._formats.candidates(line[start : start + 1]):
-            probe = self._probe(each)
-            while end < len(line) and probe.match(line, start, end, partial=True):
-                end += 1
+            end = _read_up_to(each, line, start, end)
             if each is winner:
                 break
         return end
@@ -101,10 +113,11 @@ class ShapeBook:
         fields = {name: text for name, text in match.groupdict().items() if text}
         names = [name for name in (TAG_FIELDS if self._tags_only else (*TAG_FIELDS, "tid")) if name in fields]
         who = tuple((name, match.start(name), fields[name], format_.ambiguous) for name in names)
+        layout = layout._replace(writer_fields=layout.writer_fields + who, record="record" in fields)
         if self._tags_only:
-            return PrefixLayout(writer_fields=layout.writer_fields + who)
+            return layout
         time = layout.time
-        if "hour" in fields:
-            spans = tuple((name, *match.span(name)) for name in _TIME_FIELDS if name in fields)
+        if "hour" in fields or "epoch" in fields:
+            spans = tuple((name, *match.span(name)) for name in TIME_FIELDS if name in fields)
             time = TimeLayout(spans, read_month_name(fields.get("month_name")) or 1)
-        return PrefixLayout(read_level(fields.get("level")) or layout.level, time, layout.writer_fields + who)
+        return layout._replace(level=read_level(fields.get("level")) or layout.level, time=time)

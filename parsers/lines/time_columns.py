@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .blocks import Bytes
-from .clock import DAY, DAYS_BEFORE_MONTH, SECOND
+from .clock import DAY, DAYS_BEFORE_MONTH, EPOCHS, SECOND
 from .shapes import TimeLayout
 
 _NO_SUCH_DATE = -1000 * DAY
@@ -58,8 +58,26 @@ def _plan(layout: TimeLayout) -> _DigitPlan:
     return _DigitPlan([at for at, _ in pairs.values()], masks, np.array(weights), dates)
 
 
+def _read_numbers(digits: Bytes, start: int, end: int) -> NDArray[np.int64]:
+    return (digits[:, start:end] @ 10.0 ** np.arange(end - start)[::-1]).astype(np.int64)
+
+
+def _read_epochs(digits: Bytes, spans: dict[str, tuple[int, int]]) -> NDArray[np.int64]:
+    seconds = _read_numbers(digits, *spans["epoch"])
+    is_time = (seconds >= EPOCHS.start) & (seconds < EPOCHS.stop)
+    days = (seconds * is_time).astype("datetime64[s]").astype("datetime64[D]")
+    months = days.astype("datetime64[M]")
+    day_of_year = np.take(DAYS_BEFORE_MONTH, months.view(np.int64) % 12 + 1) + (days - months).view(np.int64)
+    start, end = spans.get("fraction", (0, 0))
+    end = min(end, start + 6)
+    micros = seconds * SECOND % DAY + _read_numbers(digits, start, end) * 10 ** (6 - (end - start))
+    return np.where(is_time, day_of_year * DAY + micros, _NO_SUCH_DATE)
+
+
 def read_clocks(digits: Bytes, layout: TimeLayout) -> NDArray[np.int64]:
     """`Stamp.clock` of each row of digit values; negative where the date does not exist."""
+    if "epoch" in (spans := {field: (start, end) for field, start, end in layout.spans}):
+        return _read_epochs(digits, spans)
     plan = _plan(layout)
     pairs = np.empty((len(plan.places), len(digits)), np.uint16)
     for pair, at in zip(pairs, plan.places, strict=True):

@@ -41,7 +41,7 @@ def test_examples_are_read_and_rejects_are_not(table):
 def assert_columns_agree_with_the_line_parser(lines):
     data = b"".join(line + b"\n" for line in lines)
     buffer = np.frombuffer(data + bytes(PADDING), np.uint8)
-    columns = ColumnParser(FORMATS).parse(buffer, line_starts(buffer[: len(data)])[:-1])
+    columns = ColumnParser(FORMATS).parse(buffer, line_starts(buffer[: len(data)]))
     writers = {}
     for line, key, level, clock in zip(
         lines, columns.writer_keys, columns.levels, columns.clocks, strict=True
