@@ -156,6 +156,11 @@ class Selection:
         asks_incidents = query.asks_who or query.level
         return (
             snapshot.epoch,
+            {
+                log.name: log.formats
+                for log in snapshot.logs
+                if len(log) and log.formats is not snapshot.formats
+            },
             diagnosis.clock_shifts,
             {key for key, owner in diagnosis.owners.items() if query.admits(owner, key[2])}
             if query.asks_who
