@@ -22,8 +22,8 @@ _SEARCHED_BYTES, _MOST_CANDIDATES = 16 << 20, 32
 class Sampler:
     """Keeps the lines that it has parsed. As a log grows, most of the lines that it wants stay the same."""
 
-    def __init__(self, formats: FormatSet) -> None:
-        self._formats = formats
+    def __init__(self) -> None:
+        self._formats: FormatSet | None = None
         self._earlier: dict[int, Line] = {}
         self._lines: dict[int, Line] = {}
 
@@ -32,6 +32,8 @@ class Sampler:
         if log.file.side_file or len(known) == len(log):
             return ()
         share = min(_MOST_LINES, max(_FEWEST_LINES, _RUN_BUDGET // max(1, logs_in_run)))
+        if log.formats is not self._formats:
+            self._formats, self._earlier = log.formats, {}
         self._lines = {line.number - 1: line for line in known}
         self._read(log, range(len(log)) if len(log) <= share else _spread(len(log), share // 2))
         end = self._find_end_of_steps(log, logs_in_run)
@@ -71,7 +73,7 @@ class Sampler:
                 (rest,) = log.reader.read([(max(start + _HEAD_BYTES, end - _END_BYTES), end)])
                 raw += b"\r" * (end - start > _HEAD_BYTES + _END_BYTES) + (rest or b"")
             if raw is not None:
-                self._lines[index] = parse_line(raw, index + 1, self._formats)
+                self._lines[index] = parse_line(raw, index + 1, log.formats)
 
 
 def _spread(line_count: int, budget: int) -> Iterator[int]:

@@ -1,0 +1,1 @@
+"""Ask the processes of a stuck run where they are."""
