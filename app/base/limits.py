@@ -6,6 +6,8 @@ FOLDER_ENTRIES = 250_000
 FOLDER_DEPTH = 32
 PASTE_BYTES = 16 << 20
 PASTE_LINES = 200_000
+DUMP_BYTES = 32 << 20
+"""Of one rank's Flight Recorder dump, which has 2,000 entries in under 1 MB by default."""
 CONVERTED_BYTES = 8 << 30
 """Of one log that cannot be read without a UTF-8 copy."""
 TEXT_FILE_BYTES = 16 << 20

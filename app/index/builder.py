@@ -10,7 +10,8 @@ from ..parsers.lines.blocks import Indexes
 from ..parsers.lines.clock import DAY, YEAR
 from ..parsers.lines.formats import FormatSet
 from ..sources.listing import LogFile
-from ..sources.reading import LogReader, Piece
+from ..sources.reading import LogReader
+from ..sources.segments import Piece
 from .column import Column
 from .log import Log
 from .writers import WriterTable
@@ -33,7 +34,7 @@ class ParsedLines(NamedTuple):
 class LogBuilder:
     def __init__(self, file: LogFile, table: WriterTable) -> None:
         self.file = file
-        self.reader = LogReader(file.path, file.rotated)
+        self.reader = LogReader(file.path, file.rotated, awaits_holes=not file.piped)
         self.formats = FormatSet(())
         """Set by the indexer, which learns them from the first lines."""
         self._sightings = Column(np.int64)

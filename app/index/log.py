@@ -41,7 +41,7 @@ class Log:
     sightings: Indexes
     """Which stretches hold which markers; see `hits`."""
     seams: tuple[int, ...]
-    """The lines that begin a new file after a rotation or truncation."""
+    """The lines that do not follow the one before in a file, as after a rotation or truncation."""
     unfinished: bool
     """The last line has no newline yet, and may grow."""
 
@@ -51,6 +51,11 @@ class Log:
     @property
     def name(self) -> str:
         return self.file.name
+
+    @property
+    def modified(self) -> float | None:
+        """When the original file last grew, by its own time. Unknown for a pipe or paste."""
+        return None if self.file.piped or self.file.pasted else self.reader.modified
 
     def offsets(self, lines: Indexes) -> Indexes:
         """Where each line begins; `len(self)` gives the end."""

@@ -185,13 +185,7 @@ class Catalog:
             roots=tuple(root for part in parts for root in part.roots),
             watch_folders=tuple(folder for part in parts for folder in part.watch_folders),
             archives=tuple(archive for part in parts for archive in part.archives),
-            # Copies go with this catalog, so a run among them cannot be opened in its place.
-            runs=tuple(
-                run
-                for part in parts
-                for run in part.runs
-                if run.opened or not any(self._scratch.holds(Path(path)) for path in run.paths)
-            ),
+            runs=tuple(run for part in parts for run in part.runs),
         )
 
     def _unique_name(self, source: _Source, name: str) -> str:

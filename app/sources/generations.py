@@ -2,31 +2,18 @@
 
 import os
 import re
-import stat
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass, field
 from io import FileIO
 from pathlib import Path
 from typing import NamedTuple, Self
 
+from .holes import Holes
+from .opening import open_regular, read_at
+
 PROOF_BYTES = 1024
+_SAMPLE_BYTES = 64
 _ROTATION_SUFFIX = re.compile(r"[._-](?:(\d{1,4})|\d[\d_.T:-]+|old|bak|prev)")
-
-
-def read_at(file: FileIO, offset: int, size: int) -> bytes:
-    file.seek(offset)
-    return file.read(size) or b""
-
-
-@contextmanager
-def open_regular(path: Path) -> Iterator[tuple[FileIO, os.stat_result]]:
-    """Raises OSError for a pipe, which a plain open would wait on."""
-    with FileIO(path, opener=lambda name, flags: os.open(name, flags | getattr(os, "O_NONBLOCK", 0))) as file:
-        status = os.fstat(file.fileno())
-        if not stat.S_ISREG(status.st_mode):
-            raise OSError("not a regular file")
-        yield file, status
 
 
 class Proof(NamedTuple):
@@ -35,6 +22,8 @@ class Proof(NamedTuple):
     size: int = 0
     head: bytes = b""
     tail: bytes = b""
+    samples: tuple[bytes, ...] = ()
+    """A few bytes from offsets that double, to know a part of the text by."""
 
     @classmethod
     def of(cls, file: FileIO, size: int) -> Self:
@@ -42,28 +31,46 @@ class Proof(NamedTuple):
         return cls(size, read_at(file, 0, length), read_at(file, size - length, length))
 
     def holds_in(self, file: FileIO) -> bool:
-        if read_at(file, 0, len(self.head)) != self.head:
+        if not _is_at(file, 0, self.head):
             return False
-        return self.size <= PROOF_BYTES or read_at(file, self.size - PROOF_BYTES, PROOF_BYTES) == self.tail
+        return self.size <= PROOF_BYTES or _is_at(file, self.size - PROOF_BYTES, self.tail)
+
+    def begins_in(self, file: FileIO, size: int) -> bool:
+        """Whether this shorter file has the same text as far as it goes."""
+        places = [(0, self.head), *((PROOF_BYTES << n, each) for n, each in enumerate(self.samples))]
+        places.append((self.size - len(self.tail), self.tail))
+        return all(_is_at(file, offset, text[: size - offset]) for offset, text in places if offset < size)
 
     def extended(self, start: int, data: memoryview) -> "Proof":
         """With `data`, read at `start`, which is not past `size`."""
-        new = data[self.size - start :]
+        new, samples = data[self.size - start :], self.samples
+        while (at := (PROOF_BYTES << len(samples)) - self.size) < len(new):
+            samples += (bytes(new[at : at + _SAMPLE_BYTES]) if at >= 0 else b"",)
         head = self.head + bytes(new[: PROOF_BYTES - len(self.head)])
-        return Proof(self.size + len(new), head, (self.tail + bytes(new[-PROOF_BYTES:]))[-PROOF_BYTES:])
+        tail = (self.tail + bytes(new[-PROOF_BYTES:]))[-PROOF_BYTES:]
+        return Proof(self.size + len(new), head, tail, samples)
 
 
-@dataclass
+def _is_at(file: FileIO, offset: int, text: bytes) -> bool:
+    """Whether the file has the text there. A NUL in it may have become any byte since."""
+    found = read_at(file, offset, len(text))
+    if found == text or len(found) < len(text):
+        return found == text
+    return all(old in (0, new) for old, new in zip(text, found, strict=True))
+
+
+@dataclass(eq=False)
 class Generation:
     path: Path
     """Where it was last seen."""
-    base: int = 0
-    """The log's offset of its first byte."""
     proof: Proof = field(default_factory=Proof)
     inode: int | None = None
+    next_line: int = 0
+    """The offset in the file of the first line that has not been handed over whole."""
+    holes: Holes = field(default_factory=Holes)
 
     def find_among(self, paths: list[Path], by_content: bool = True) -> Path | None:
-        """Rotation renames a file, which keeps its inode, or copies it, which keeps only its text."""
+        """Where it is now. Rotation renames a file, which keeps its inode, or copies it."""
         copy = None
         for path in paths:
             with suppress(OSError), open_regular(path) as (file, status):
@@ -72,6 +79,14 @@ class Generation:
                         return path
                     copy = copy or path
         return copy if by_content and self.proof.size else None
+
+    def find_beside(self, log: Path) -> Path | None:
+        """Where it has gone in the folder of `log`: to any name if renamed, or to a rotation's if copied."""
+        places = rotations_of(log)
+        if self.proof.size:  # The inode alone could be another file's by now.
+            with suppress(OSError), os.scandir(log.parent) as entries:
+                places += [log.with_name(entry.name) for entry in entries if entry.inode() == self.inode]
+        return self.find_among([path for path in places if path != self.path])
 
 
 def rotations_of(log: Path) -> list[Path]:

@@ -18,6 +18,9 @@ class LogFile:
     pasted: bool = False
     original: Path | None = None
     """The text as it came, when `path` holds a repair of it."""
+    dump: bool = False
+    """`path` holds the lines that stand for a Flight Recorder dump."""
+    piped: bool = False
     side_file: bool = False
     """No log, but the verdict reads it, such as a launcher's environment file."""
 

@@ -64,7 +64,8 @@ class Pipe:
             self._files = Files([str(self._path)], self._options, self._scratch, required=False)
         listing = self._files.refresh(following)
         fetching = listing.fetching or not (ended or following)
-        return replace(listing, fetching=fetching, closed=ended and not fetching, roots=roots)
+        files = tuple(replace(file, piped=True) for file in listing.files)
+        return replace(listing, files=files, fetching=fetching, closed=ended and not fetching, roots=roots)
 
     def _spool(self) -> None:
         try:

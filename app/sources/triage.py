@@ -1,8 +1,11 @@
 """Tell logs from what lies beside them, by name where that is enough and else by the first bytes."""
 
 import re
+from collections import Counter
+from collections.abc import Iterable
 
 from ..base.phrases import Phrase
+from ..parsers.dumps.flight_recorder import is_dump
 from ..parsers.lines.decoding import Utf8Stream, find_layout, whole_characters
 
 ARCHIVE = Phrase("an archive")
@@ -12,7 +15,7 @@ _CHARTS = Phrase("VisualDL or TensorBoard data")
 _CORE = Phrase("a core dump")
 _SOURCE = Phrase("source code")
 _CONFIG = Phrase("a configuration file")
-_DATA = Phrase("a data file")
+DATA = Phrase("a data file")
 _DOCUMENT = Phrase("a document or report")
 _HIDDEN = Phrase("hidden")
 
@@ -28,8 +31,8 @@ _EXTENSIONS = {
     _SOURCE: "py pyi pyx ipynb sh bash zsh bat cmd ps1 sbatch c cc cpp cxx cu cuh h hpp go rs java js ts css "
     "lua pl proto cmake mk patch diff",
     _CONFIG: "yaml yml toml ini cfg conf config properties prototxt env lock pid",
-    _DATA: "json jsonl csv tsv xml npy npz pkl pickle parquet arrow tfrecord mdb db sqlite idx jpg jpeg png "
-    "gif bmp webp tif tiff svg ico wav flac mp3 mp4 avi mkv xls xlsx ttf otf nsys-rep qdrep wandb",
+    DATA: "json jsonl ndjson csv tsv xml npy npz pkl pickle parquet arrow tfrecord mdb db sqlite idx jpg "
+    "jpeg png gif bmp webp tif tiff svg ico wav flac mp3 mp4 avi mkv xls xlsx ttf otf nsys-rep qdrep wandb",
     _DOCUMENT: "md markdown rst html htm pdf doc docx ppt pptx tex",
     BINARY: "bin so o a dll dylib exe pyc pyd whl egg jar",
 }
@@ -40,12 +43,16 @@ _BY_NAME = {
     _CHECKPOINT: r"__model__|__params__|.*\.pdiparams\.info|.*\.data-\d+-of-\d+",
     _SOURCE: r"(?:makefile|dockerfile)(?:\.(?!log)\w+)?|cmakelists\.txt|.*\.py(?:\.bak|\.orig|~)",
     _CONFIG: r"(?:requirements|constraints)[\w.-]*\.txt|hostfile|hosts|manifest\.in",
-    _DATA: r"(?:[\w.-]*[_-])?(?:list|labels?|dict|vocab|merges|keys)(?:_v\d+)?\.txt",
+    DATA: r"(?:[\w.-]*[_-])?(?:list|labels?|dict|vocab|merges|keys)(?:_v\d+)?\.txt",
     _DOCUMENT: r"(?:readme|license|licence|notice|copying|changelog|authors)(?:[_-]\w+)?(?:\.txt)?",
 }
 _NAMES = re.compile("|".join(f"({pattern})" for pattern in _BY_NAME.values()))
 _LAUNCHER_JSON = re.compile(r"backup_env\.\d+\.json|error\.json")
 _LOG_NAME = re.compile(r"log(?:$|[\d._-])|\.(?:out|err)(?:$|\.)|^std(?:out|err)", re.IGNORECASE)
+_DOUBTFUL_NAME = re.compile(r"[^.].*\.(?:json|jsonl|ndjson|pkl|pickle)", re.IGNORECASE)
+"""Mostly data, but it may be a dump or a log in JSON lines."""
+_TELLING_NAME = re.compile(r"log|trace|dump|rank", re.IGNORECASE)
+_DOUBTFUL_IN_FOLDER, _DOUBTFUL_IN_ALL = 256, 2000
 _OWN_SCRATCH = re.compile(r"paddlelogview-\w{8}")
 _TOOL_FOLDERS = frozenset({"__pycache__", "__MACOSX", "node_modules", "site-packages", "dist-packages"})
 
@@ -80,12 +87,27 @@ def name_reason(name: str) -> str | None:
     return list(_BY_NAME)[named.lastindex - 1] if named and named.lastindex else None
 
 
+def worth_a_look(names: Iterable[str]) -> set[str]:
+    """Those of these `/`-separated names that only their content can settle, leaving out data sets."""
+    places = {name: name.rpartition("/") for name in names}
+    doubtful = {name: place for name, place in places.items() if _DOUBTFUL_NAME.fullmatch(place[2])}
+    crowds = Counter(folder for folder, _, _ in doubtful.values())
+    few = [name for name, place in doubtful.items() if crowds[place[0]] <= _DOUBTFUL_IN_FOLDER]
+    telling = (name for name, place in doubtful.items() if _TELLING_NAME.search(place[2]))
+    return {*few[:_DOUBTFUL_IN_ALL], *telling}
+
+
+def begins_with_record(text: bytes) -> bool:
+    """Whether its first line is one of a log in JSON lines."""
+    return re.match(rb'\{(?=.*"(?:level|time)":).*"(?:message|msg)":', text) is not None
+
+
 def skip_reason(name: str, head: bytes, encoding: str | None = None) -> str | None:
     """Why a file with this base name and these first bytes is no log. `ARCHIVE` may hold some."""
-    if reason := name_reason(name) or signature_reason(head):
+    if not _DOUBTFUL_NAME.fullmatch(name) and (reason := name_reason(name)):
         return reason
-    head = whole_characters(head)
-    return text_reason(Utf8Stream(find_layout(head, encoding)).feed(head), name)
+    text = Utf8Stream(find_layout(whole_characters(head), encoding)).feed(head)
+    return None if is_dump(head) or is_dump(text) else signature_reason(head) or text_reason(text, name)
 
 
 def is_named_like_log(name: str) -> bool:
@@ -113,6 +135,8 @@ def _is_binary(text: bytes, name: str) -> bool:
 
 def text_reason(text: bytes, name: str, chosen: bool = False) -> str | None:
     """Why a file that begins with this text is no log. `chosen`: the user named it."""
+    if not chosen and (reason := name_reason(name)) and not begins_with_record(text):
+        return reason
     if _is_binary(text, name):
         return BINARY
     if chosen or is_named_like_log(name):

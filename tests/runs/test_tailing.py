@@ -17,7 +17,7 @@ from paddlelogview.runs.assessor import Assessor
 from paddlelogview.runs.run import Run
 from paddlelogview.runs.selection import Query, Selection
 from paddlelogview.sources.listing import LogFile
-from support import write_logs
+from support import append, write_logs
 
 KNOWLEDGE = load_knowledge()
 MARKERS = Assessor(Options()).markers
@@ -44,23 +44,57 @@ class Reader:
 
 
 class Model:
-    """Does things to a log, and remembers each file's worth of text."""
+    """Does things to a log, and remembers which of its files each line went to, in the order of reading."""
 
     def __init__(self, folder, rng):
         self.folder, self.path, self.rng = folder, folder / "train.log", rng
-        self.texts, self.lost = [b""], set()
+        self.texts, self.lost, self.moved = [b""], set(), {}
+        self.late = []
+        """Each line that was added to a renamed file: its place among the others, that file, its text."""
         self.unwritten, self.line_count = b"", 0
         folder.mkdir()
 
-    def write(self):
-        for _ in range(self.rng.choice([1, 1, 3, 40])):
-            self.line_count += 1
-            self.unwritten += f"{self.line_count:05} 已加载 {'x' * self.rng.choice([0, 9, 700])}\n".encode()
+    def _line(self):
+        self.line_count += 1
+        return f"{self.line_count:05} 已加载 {'x' * self.rng.choice([0, 9, 700])}\n".encode()
+
+    def _next_bytes(self):
+        self.unwritten += b"".join(self._line() for _ in range(self.rng.choice([1, 1, 3, 40])))
         cut = self.rng.choice([len(self.unwritten), self.rng.randint(8, len(self.unwritten))])
         data, self.unwritten = self.unwritten[:cut], self.unwritten[cut:]
-        with self.path.open("ab") as file:
-            file.write(data)
         self.texts[-1] += data
+        return data
+
+    def write(self):
+        append(self.path, self._next_bytes())
+
+    def write_over_nfs(self, poll):
+        start, data = len(self.texts[-1]), self._next_bytes()
+        first = self.rng.randrange(len(data) - 4)
+        last = self.rng.randint(first + 4, len(data))
+        append(self.path, data[:first] + bytes(last - first) + data[last:])
+        poll()
+        with self.path.open("r+b") as file:
+            file.seek(start + first)
+            file.write(data[first:last])
+
+    def refresh(self, poll):
+        """As `cp` and `scp` do."""
+        self._next_bytes()
+        cut = self.rng.choice([0, self.rng.randrange(len(self.texts[-1]))])
+        self.path.write_bytes(self.texts[-1][:cut])
+        poll()
+        append(self.path, self.texts[-1][cut:])
+
+    def write_late(self, poll):
+        """A writer still has the last renamed file open."""
+        if (number := len(self.texts) - 2) in self.moved and self.texts[-1] and self.texts[number]:
+            whole_lines = sum(len(text.splitlines()) for text in self.texts[:-1]) + self.texts[-1].count(
+                b"\n"
+            )
+            self.late.append((whole_lines + len(self.late), number, line := self._line()))
+            append(self.moved[number], line)
+            poll()
 
     def _next_file(self):
         self.texts.append(b"")
@@ -71,11 +105,18 @@ class Model:
             if (older := self.folder / f"train.log.{number}").exists():
                 older.rename(self.folder / f"train.log.{number + 1}")
 
+    def _move_to(self, name):
+        self.moved[len(self.texts) - 1] = self.path.rename(self.folder / name)
+        self._next_file()
+
     def rename(self):
         if self.path.exists():
             self._shift_older_files()
-            self.path.rename(self.folder / "train.log.1")
-            self._next_file()
+            self._move_to("train.log.1")
+
+    def rename_freely(self, _):
+        if self.texts[-1]:
+            self._move_to(f"train_old{len(self.texts)}.log")
 
     def copytruncate(self):
         if self.path.exists():
@@ -84,22 +125,38 @@ class Model:
             self.path.write_bytes(b"")
             self._next_file()
 
-    def truncate(self):
+    def truncate(self, _):
         self.path.write_bytes(b"")
         self.lost.add(len(self.texts) - 1)
         self._next_file()
 
-    def delete(self):
+    def delete(self, _):
         self.path.unlink(missing_ok=True)
         self.lost.add(len(self.texts) - 1)
         self._next_file()
 
+    def vanish(self, poll):
+        away = self.folder.rename(self.folder.with_name("away"))
+        assert set(poll()) <= {None}
+        away.rename(self.folder)
+
     def expected(self):
-        return [
-            None if number in self.lost else line
-            for number, text in enumerate(self.texts)
-            for line in text.splitlines()
-        ]
+        lines = [(number, line) for number, text in enumerate(self.texts) for line in text.splitlines()]
+        for place, number, line in self.late:
+            lines.insert(place, (number, line.rstrip(b"\n")))
+        return [None if number in self.lost else line for number, line in lines]
+
+
+AT_ANY_TIME = ["write"] * 6 + ["rename", "copytruncate"]
+AFTER_A_POLL = [
+    "truncate",
+    "delete",
+    "vanish",
+    "write_over_nfs",
+    "refresh",
+    "rename_freely",
+    *["write_late"] * 3,
+]
 
 
 @pytest.mark.parametrize("seed", range(60))
@@ -109,22 +166,54 @@ def test_every_line_is_kept_once_or_known_to_be_gone(tmp_path, seed):
     with Reader(model.path) as reader:
         reader.poll()
         for _ in range(50):
-            action = rng.choice(
-                ["write"] * 5 + ["poll"] * 3 + ["rename", "copytruncate", "destroy", "vanish"]
-            )
-            if action in ("poll", "destroy", "vanish"):
+            if rng.random() < 0.6:
+                getattr(model, rng.choice(AT_ANY_TIME))()
+            else:
                 assert reader.poll() == model.expected()
-            if action == "destroy":
-                rng.choice([model.truncate, model.delete])()
-            elif action == "vanish":
-                model.folder.rename(tmp_path / "away")
-                assert set(reader.poll()) <= {None}
-                (tmp_path / "away").rename(model.folder)
-            elif action != "poll":
-                getattr(model, action)()
+                getattr(model, rng.choice(AFTER_A_POLL))(reader.poll)
         assert reader.poll() == model.expected()
         ends = np.cumsum([len(text.splitlines()) for text in model.texts if text])
-        assert reader.log.seams == tuple(ends[:-1])
+        assert model.late or reader.log.seams == tuple(ends[:-1])
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "gb18030"])
+@pytest.mark.parametrize("name", ["train.log.1", "train_old.log", "old/train.log"])
+def test_a_renamed_log_that_is_still_written_to_is_not_listed_again(tmp_path, name, encoding):
+    def write(path, *seconds):
+        append(
+            path,
+            "".join(f"2025-03-14 09:00:{each:02} 正在加载训练数据\n" for each in seconds).encode(encoding),
+        )
+
+    path, old = tmp_path / "train.log", tmp_path / name
+    old.parent.mkdir(exist_ok=True)
+    write(path, 1, 2)
+    output = io.BytesIO()
+    printer = LinePrinter(output, Query())
+    with Run([str(tmp_path)]) as run:
+        for step in (lambda: None, lambda: write(path.rename(old), 3), lambda: write(path, 4, 5)):
+            step()
+            printer.print_new(run.load(), last=False)
+        write(old, 6)
+        snapshot = run.load()
+        printer.print_new(snapshot, last=False)
+    assert [line[17:19] for line in output.getvalue().splitlines()] == [b"%02d" % n for n in range(1, 7)]
+    assert ([log.name for log in snapshot.logs], snapshot.verdict.warnings) == (["train.log"], ())
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_log_whose_folder_is_gone_is_not_taken_for_silent(tmp_path, encoding):
+    def cannot_read(snapshot):
+        return bool(snapshot.logs[0].reader.problem or snapshot.listing.gaps)
+
+    logs = write_logs(tmp_path / "logs", {"train.log": "step 1 of many\n".encode(encoding)})
+    os.utime(logs / "train.log", (1e9, 1e9))
+    with Run([str(logs)]) as run:
+        assert run.load().logs[0].modified == 1e9
+        logs.rename(tmp_path / "away")
+        assert cannot_read(run.load())
+        (tmp_path / "away").rename(logs)
+        assert not cannot_read(run.load())
 
 
 def test_writer_that_keeps_the_renamed_file_open_is_still_followed(tmp_path):

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 import paddlelogview
 from damage import PASTED, SAVED
+from paddlelogview.parsers.dumps.flight_recorder import is_dump
 from support import RECORDED, corpus_cases, needs_shared, write_logs
 
 OWN_CASES = sorted(RECORDED.iterdir())
@@ -24,14 +25,10 @@ def clean_verdict(case):
     return paddlelogview.diagnose(case / "logs")
 
 
-def is_pickle(data):
-    return data.startswith(b"\x80\x02")
-
-
 def damaged_verdict(case, folder, *changes):
     files = files_of(case)
     for change in changes:
-        files = {name: data if is_pickle(data) else change(data) for name, data in files.items()}
+        files = {name: data if is_dump(data) else change(data) for name, data in files.items()}
     return paddlelogview.diagnose(write_logs(folder, files))
 
 
@@ -71,8 +68,7 @@ def test_every_corpus_case_keeps_its_verdict(tmp_path, way):
     changed = [
         case.name
         for case in corpus_cases()
-        if not all(map(is_pickle, files_of(case).values()))
-        and gist(damaged_verdict(case, tmp_path / case.name, SAVED[way])) != gist(clean_verdict(case))
+        if gist(damaged_verdict(case, tmp_path / case.name, SAVED[way])) != gist(clean_verdict(case))
     ]
     assert changed == []
 

@@ -20,6 +20,7 @@ from ...parsers.lines.excerpt import Excerpt, Marker
 from ...parsers.lines.formats import FormatSet
 from ...sources.catalog import Catalog
 from ...sources.listing import Listing, LogFile
+from ...sources.opening import open_regular
 
 _SAMPLED_FILES, _SAMPLED_BYTES = 16, 4096
 _DISK_SECONDS = 60
@@ -65,8 +66,8 @@ def _fingerprint(paths: Sequence[str]) -> str | None:
         with suppress(OSError):
             facts.append((root.stat().st_ino, root.stat().st_ctime_ns if root.is_dir() else None))
         for path in itertools.islice(_walk(root), _SAMPLED_FILES):
-            with suppress(OSError), path.open("rb") as file:
-                facts.append((str(path), path.stat().st_ino, file.read(_SAMPLED_BYTES)))
+            with suppress(OSError), open_regular(path) as (file, status):
+                facts.append((str(path), status.st_ino, file.read(_SAMPLED_BYTES)))
     return hashlib.sha256(repr(facts).encode()).hexdigest() if facts else None
 
 

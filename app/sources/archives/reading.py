@@ -17,6 +17,7 @@ from typing import IO, NamedTuple, cast
 
 from ...base.phrases import Phrase
 from ..local.roots import readable_name
+from ..opening import open_regular
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -57,7 +58,7 @@ class ArchiveReader:
     def members(self) -> Iterator[ArchiveMember]:
         """Regular files only: a link or a device is never made."""
         try:
-            with self._path.open("rb") as file:
+            with open_regular(self._path) as (raw, _), io.BufferedReader(raw) as file:
                 magic = file.peek(8)
                 if magic.startswith(b"PK") and magic[2:4] in (b"\x03\x04", b"\x05\x06"):
                     yield from self._zip_members(file)

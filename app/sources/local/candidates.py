@@ -3,10 +3,10 @@
 import os
 import re
 import stat
-from io import FileIO
 from typing import NamedTuple
 
 from ...base.phrases import Phrase
+from ...parsers.dumps.flight_recorder import is_dump
 from ...parsers.lines.decoding import (
     TextLayout,
     Utf8Stream,
@@ -17,6 +17,7 @@ from ...parsers.lines.decoding import (
 )
 from ...parsers.paste.signs import looks_pasted
 from .. import triage
+from ..opening import open_regular
 from .timespans import TimeSpan, find_span
 
 _END_BYTES = 8 << 10
@@ -38,6 +39,7 @@ class Inspection(NamedTuple):
     garbled: bool = False
     """Some of it is not text in the layout's encoding."""
     pasted: bool = False
+    dump: bool = False
 
 
 class Candidate:
@@ -71,7 +73,7 @@ class Candidate:
         except OSError as error:
             self.finding, self.stamp = self._judge_error(error), None
             return self.finding != before
-        return self.finding != before or was_small or self.finding.pasted
+        return self.finding != before or was_small or self.finding.pasted or self.finding.dump
 
     def _judge_error(self, error: OSError) -> Inspection:
         if not isinstance(error, PermissionError) and os.path.islink(self.path):  # noqa: PTH114
@@ -86,11 +88,15 @@ class Candidate:
         # What is being tailed stays a log, and keeps its encoding.
         established = self.finding.layout if self.is_log and self.stamp and self.stamp[1] else None
         head, tail = self._read_ends(_END_BYTES if established and self.size > 2 * self._end_bytes else None)
+        if is_dump(head):
+            return Inspection(dump=True)
         if not established and (reason := triage.signature_reason(head)):
             return Inspection(reason)
         encoding = established.encoding if established and not self.finding.pasted else self._encoding
         layout = find_layout(head + tail, encoding)
         text = b"\n".join(filter(None, map(Utf8Stream(layout).feed, (head, tail))))
+        if is_dump(text):
+            return Inspection(dump=True)
         if not established and (reason := triage.text_reason(text, self.base_name, self.named)):
             return Inspection(reason)
         return Inspection(
@@ -101,6 +107,8 @@ class Candidate:
 
     def _is_pasted(self, text: bytes, was_read: bool) -> bool:
         """Look for signs of pasting where they are likely: pastes come singly, and do not grow."""
+        if triage.begins_with_record(text):
+            return False
         if was_read and self.size > 2 * _END_BYTES:
             return self.finding.pasted
         if not self._may_be_paste and text.count(b"\n") > 2 + len(text) // 2000:
@@ -111,7 +119,7 @@ class Candidate:
 
     def _read_ends(self, end_bytes: int | None = None) -> tuple[bytes, bytes]:
         end_bytes = end_bytes or self._end_bytes
-        with FileIO(self.path) as file:
+        with open_regular(self.path) as (file, _):
             if self.size <= 2 * end_bytes:
                 return file.read(2 * end_bytes) or b"", b""
             head = whole_characters(file.read(end_bytes) or b"")

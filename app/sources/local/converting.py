@@ -1,9 +1,9 @@
-"""Copies in UTF-8 of the logs that cannot be read where they lie, and repairs of pasted ones."""
+"""Copies in UTF-8 of the logs that cannot be read where they lie."""
 
 import itertools
+import os
 import tempfile
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,8 +12,9 @@ from ...base.errors import InputError
 from ...base.phrases import Phrase
 from ...parsers.lines.decoding import TextLayout, Utf8Stream
 from ..listing import LogFile
-from ..reading import LogReader
+from ..reading import LogReader, follow_renames
 from .candidates import Candidate
+from .rewriting import Rewriter
 
 _BLOCK_BYTES = 1 << 20
 
@@ -24,7 +25,7 @@ class _Copy:
     def __init__(self, file: LogFile, layouts: Sequence[TextLayout], path: Path) -> None:
         self.layout = layouts[-1]
         self.path = path
-        self._reader = LogReader(file.path, file.rotated)
+        self.reader = LogReader(file.path, file.rotated)
         self._layouts = itertools.chain(layouts, itertools.repeat(self.layout))
         self._stream = Utf8Stream(next(self._layouts))
         self._taken = self._written = 0
@@ -35,17 +36,17 @@ class _Copy:
     def update(self) -> None:
         """Raises OSError if the copy cannot be written; the next call carries on from there."""
         self._write(b"")
-        if not self._reader.pending():
+        if not self.reader.pending():
             return
         buffer = bytearray(_BLOCK_BYTES)
-        while piece := self._reader.read_new(memoryview(buffer)):
+        while piece := self.reader.read_new(memoryview(buffer)):
             if not piece.finished and piece.size == len(buffer):
                 buffer = bytearray(4 * len(buffer))
                 continue
             seam = b""
             if piece.after_seam:
                 self._stream = Utf8Stream(next(self._layouts))
-                seam = b"\n" * self._line_is_open
+                seam, self._taken = b"\n" * self._line_is_open, piece.offset
             new = bytes(memoryview(buffer)[max(0, self._taken - piece.offset) : piece.size])
             self._taken = piece.offset + piece.size
             self._write(seam + self._stream.feed(new))
@@ -57,6 +58,8 @@ class _Copy:
             with self.path.open("r+b") as file:
                 file.seek(self._written)
                 file.write(self._unwritten)
+            if modified := self.reader.modified:
+                os.utime(self.path, (modified, modified))
             self._written, self._unwritten = self._written + len(self._unwritten), b""
 
 
@@ -69,7 +72,7 @@ class Converter:
         self._folder: Path | None = None
         self._numbers = itertools.count()
         self._copies: dict[str, _Copy] = {}
-        self._repairs: dict[str, tuple[object, LogFile | None]] = {}
+        self._rewriter = Rewriter(self._new_path)
 
     def readable(self, log: Candidate, parts: Sequence[Candidate]) -> LogFile | None:
         """The log as the index can read it, or None if it cannot be made so."""
@@ -83,9 +86,14 @@ class Converter:
         self.warnings.pop(log.name, None)
         self.failed.discard(log.name)
         try:
-            is_paste = self._repair_pastes and log.finding.pasted and not parts
-            if is_paste and (repaired := self._repaired(log, file)):
-                return repaired
+            if log.finding.dump or (self._repair_pastes and log.finding.pasted and not parts):
+                rewritten, warning = self._rewriter.rewrite(log, file)
+                self.warnings |= {log.name: warning} if warning else {}
+                if rewritten:
+                    return rewritten
+                if log.finding.dump:
+                    self.failed.add(log.name)
+                    return None
             if log.name not in self._copies and set(layouts) == {TextLayout()}:
                 return file
             if size <= limits.CONVERTED_BYTES:
@@ -103,13 +111,24 @@ class Converter:
     def update(self) -> bool:
         """Bring the copies up to date. Returns whether a warning came or may have gone."""
         failed_before = any(name in self._copies for name in self.failed)
+        problems_before = self.problems
         for name, copy in self._copies.items():
             try:
                 copy.update()
             except OSError as error:
                 self._fail(name, error)
                 return True
-        return failed_before
+        return failed_before or self.problems != problems_before
+
+    @property
+    def problems(self) -> dict[str, str]:
+        """Why the originals of these copies cannot be read just now."""
+        return {name: copy.reader.problem for name, copy in self._copies.items() if copy.reader.problem}
+
+    def follow_renames(self, new_logs: Iterable[Candidate]) -> set[Path]:
+        """The paths of those that are the originals of copies, under another name."""
+        readers = (copy.reader for copy in self._copies.values())
+        return follow_renames(readers, (Path(log.path) for log in new_logs))
 
     def _fail(self, name: str, error: OSError | InputError) -> None:
         self.failed.add(name)
@@ -130,41 +149,3 @@ class Converter:
             copy = self._copies[file.name] = _Copy(file, layouts, self._new_path())
         copy.update()
         return replace(file, path=copy.path, rotated=())
-
-    def _repaired(self, log: Candidate, file: LogFile) -> LogFile | None:
-        stamp, repaired = self._repairs.get(log.name, (None, None))
-        if stamp != log.stamp:
-            earlier, repaired = repaired, self._repair(log, file)
-            self._repairs[log.name] = log.stamp, repaired
-            for path in {earlier.path, earlier.original or file.path} - {file.path} if earlier else ():
-                with suppress(OSError):
-                    path.unlink()
-        if repaired:
-            self.warnings[log.name] = Phrase(
-                "{name} was damaged by pasting and is shown repaired; line numbers count the repaired lines",
-                name=log.name,
-            )
-        else:
-            self.warnings[log.name] = Phrase(
-                "{name} seems damaged by pasting, but is too large to repair ({size} MB or {lines} lines)",
-                name=log.name,
-                size=limits.PASTE_BYTES >> 20,
-                lines=limits.PASTE_LINES,
-            )
-        return repaired
-
-    def _repair(self, log: Candidate, file: LogFile) -> LogFile | None:
-        from ...parsers.paste.repair import repair_paste  # Its patterns take a while to compile.
-
-        if log.size > limits.PASTE_BYTES:
-            return None
-        data = file.path.read_bytes()
-        text = data if log.finding.layout == TextLayout() else Utf8Stream(log.finding.layout).feed(data)
-        if text.count(b"\n") > limits.PASTE_LINES:
-            return None
-        original, path = file.path, self._new_path()
-        if text != data:
-            original = self._new_path()
-            original.write_bytes(text)
-        path.write_bytes(repair_paste(text))
-        return replace(file, path=path, pasted=True, original=original)

@@ -123,11 +123,12 @@ class LocalFiles:
                 Skipped(names.pop(path), Phrase("an archive's copy of a file that is here"))
             )
         kept, unpacked = [], set(map(str, self._walked))
+        doubtful = triage.worth_a_look(names.values())
         for path, name in names.items():
             reason = triage.name_reason(name.rpartition("/")[2])
             if path in unpacked or (reason is triage.ARCHIVE and os.path.isfile(path)):  # noqa: PTH113
                 remarks.archives.append(Path(path))
-            elif reason and path not in named:
+            elif reason and path not in named and name not in doubtful:
                 remarks.skipped.append(Skipped(name, reason))
             else:
                 kept.append(path)
@@ -143,6 +144,7 @@ class LocalFiles:
             remarks.cannot_read(f"{names[kept[limits.LOG_FILES]]} …", reason, belongs_to_run=True)
             del kept[limits.LOG_FILES :]
         known, self._candidates = self._candidates, {}
+        among = sum(path in named or names[path] not in doubtful for path in kept)
         for path in sorted(kept, key=lambda path: natural_order(names[path])):
             name = names[path]
             while name in self._candidates:
@@ -151,7 +153,7 @@ class LocalFiles:
                 self._candidates[name] = known[name]
             else:
                 self._candidates[name] = Candidate(
-                    path, name, named=path in named, among=len(kept), encoding=self.encoding
+                    path, name, named=path in named, among=among, encoding=self.encoding
                 )
         self._polled = list(self._candidates.values())
         remarks.skipped = _summarise(remarks.skipped)
@@ -159,6 +161,14 @@ class LocalFiles:
     def _list(self) -> Listing:
         remarks = _Remarks(*map(list, vars(self._name_remarks).values()))
         logs = self._sort_out(remarks)
+        renamed = self._converter.follow_renames(
+            log for name, log in logs.items() if name not in self._listed
+        )
+        if renamed:
+            logs = {name: log for name, log in logs.items() if Path(log.path) not in renamed}
+        for name, problem in self._converter.problems.items():
+            if name not in remarks.gaps:
+                remarks.cannot_read(name, problem, belongs_to_run=True)
         for name, fuller in find_glog_copies(logs.values()).items():
             if name not in self._listed:
                 remarks.skipped.append(Skipped(logs.pop(name).name, Phrase("repeats {name}", name=fuller)))

@@ -7,16 +7,23 @@ import itertools
 import re
 import shutil
 import sys
+import time
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
+from ..generations import PROOF_BYTES
+from ..holes import NUL_RUN
 from ..local.files import natural_order
+from ..opening import open_regular, read_at
 from .link import Link
 from .listing import RemoteFile
 
 _OVERLAP_BYTES = 256
 """Each request begins this far back: if those bytes have changed, the file was truncated or replaced."""
+_UNSURE_SECONDS = 62.0
+"""A listing gives times to the minute, so for this long a file may change without its listing."""
+_CHECK_SECONDS, _CHECKS_PER_ROUND, _MOST_HOLES = 1.0, 32, 8
 
 
 @dataclass(eq=False)
@@ -37,6 +44,10 @@ class Copy:
     problem: str | None = None
     """Why the original cannot be read."""
     skipped: str | None = None
+    holes: list[int] = field(default_factory=list)
+    """Where runs of NULs begin, which NFS may yet fill."""
+    changed_at: float = 0.0
+    checked_at: float = 0.0
 
     @property
     def local_name(self) -> str:
@@ -46,6 +57,13 @@ class Copy:
     @property
     def wanting(self) -> bool:
         return self.synced != self.entry and not self.doubted and not self.skipped
+
+    def needs_check(self, now: float) -> bool:
+        if not self.size or self.synced != self.entry or self.doubted:
+            return False
+        is_quiet = now > self.changed_at + _CHECK_SECONDS  # A fetch has just checked its end.
+        is_unsure = self.checked_at < min(now - _CHECK_SECONDS, self.changed_at + _UNSURE_SECONDS)
+        return is_unsure and (is_quiet or bool(self.holes))
 
 
 class Mirror:
@@ -129,22 +147,45 @@ class Mirror:
             for copy, goal in goals
         )
         for copy, goal in goals:
-            whole = self._receive(link, copy) and copy.size >= goal
+            whole = self._receive(link, copy, keep=goal > 0) and copy.size >= goal
             reason = link.errors.rpartition(": ")[2].strip()
             failed = reason and (not whole or not goal) and not reason.startswith("No such file")
             copy.problem = reason if failed else None
             copy.doubted = not whole and not failed
             if whole and not failed and copy.size >= copy.entry.size:
-                copy.synced = copy.entry
+                copy.synced, copy.changed_at = copy.entry, time.monotonic()
 
-    def _receive(self, link: Link, copy: Copy) -> bool:
+    def check(self, link: Link, copies: Iterable[Copy]) -> None:
+        """Doubt the copies whose originals were rewritten, or had a hole filled, at the same size."""
+        now = time.monotonic()
+        due = [copy for copy in copies if copy.needs_check(now)]
+        due = sorted(due, key=lambda copy: copy.checked_at)[:_CHECKS_PER_ROUND]
+        probes = [
+            (copy, offset, min(PROOF_BYTES, copy.size - offset))
+            for copy in due
+            for offset in {0, max(0, copy.size - PROOF_BYTES), *copy.holes}
+        ]
+        link.send(("part", copy.name, offset + 1, size, "") for copy, offset, size in probes)
+        for copy, offset, size in probes:
+            theirs, copy.checked_at = b"".join(link.reply()), now
+            with open_regular(copy.path) as (file, _):
+                differs = theirs != read_at(file, offset, size)
+            if differs and link.errors:
+                copy.synced = None  # The next fetch tells why it cannot be read.
+            elif differs:
+                copy.doubted = True
+
+    def _receive(self, link: Link, copy: Copy, keep: bool) -> bool:
+        """Whether the reply continues the copy. Without `keep`, it only shows that the file can be read."""
         expected, matches = copy.last_bytes, True
         with copy.path.open("ab") as file:
             for chunk in link.reply():
                 overlap, new = chunk[: len(expected)], chunk[len(expected) :]
                 matches = matches and expected.startswith(overlap)
                 expected = expected[len(overlap) :]
-                if matches and new:
+                if matches and new and keep:
+                    if run := NUL_RUN.search(new):
+                        copy.holes = [*copy.holes, copy.size + run.start()][-_MOST_HOLES:]
                     file.write(new)
                     copy.size += len(new)
                     copy.last_bytes = (copy.last_bytes + new[-_OVERLAP_BYTES:])[-_OVERLAP_BYTES:]

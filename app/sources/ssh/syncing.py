@@ -95,7 +95,10 @@ class Syncer:
                 for copy, place in places.items()
             ),
         )
+        if not first:
+            self._mirror.check(link, logs)
         self._publish(places, first)
+        self._remark_on_vanished(entries, remarks)
         self._remark_on_copies(remarks)
         self.remarks = Remarks(remarks.skipped[:_MOST_SKIPPED], remarks.unread)
         return all(_problem(copy) or not (copy.doubted or copy.wanting) for copy in logs)
@@ -122,16 +125,20 @@ class Syncer:
             root = os.fsencode(posixpath.join(".", path))  # So that it cannot look like an option.
             found = survey(link, root)
             self.kinds[path] = self.kinds[path] or found.kind
-            if not self.kinds[path]:
+            if not found.kind:
                 remarks.unread[path] = Phrase("no such file or folder")
             elif found.problem:
                 remarks.unread[path] = found.problem
             if found.kind == "file":
                 entries |= self._family(path, root, found.entries)
                 continue
+            labels = {name: readable_name(name[len(root) :].lstrip(b"/")) for name in found.entries}
+            self._labels |= labels
+            doubtful = triage.worth_a_look(labels.values())
             for name, entry in found.entries.items():
-                label = self._labels[name] = readable_name(name[len(root) :].lstrip(b"/"))
-                if reason := reason_not_to_copy(label, size=entry.size):
+                label = labels[name]
+                reason = reason_not_to_copy(label, size=entry.size)
+                if reason and not (label in doubtful and reason is triage.DATA):
                     remarks.skipped.append(Skipped(label, reason))
                 elif len(entries) < limits.LOG_FILES:
                     entries[name] = entry
@@ -189,6 +196,14 @@ class Syncer:
             place.write_bytes(text)
             os.utime(place, (copy.entry.modified,) * 2)
         self.has_previews = True
+
+    def _remark_on_vanished(self, entries: dict[bytes, RemoteFile], remarks: Remarks) -> None:
+        """A log that has been deleted must not pass for a silent one. Its old rotations may come and go."""
+        for name in self._mirror.copies.keys() - entries.keys() if not remarks.unread else ():
+            shown = readable_name(name).removeprefix("./")
+            is_rotation = any(name[: each.start()] in entries for each in re.finditer(rb"[._-]", name))
+            if triage.is_named_like_log(posixpath.basename(shown)) and not is_rotation:
+                remarks.unread[shown] = Phrase("no such file or folder")
 
     def _remark_on_copies(self, remarks: Remarks) -> None:
         for copy in self._copies:

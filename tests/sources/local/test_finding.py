@@ -179,7 +179,7 @@ def test_an_unreadable_log_is_a_gap_until_it_can_be_read(logs, find, monkeypatch
 
     write_logs(logs, {"workerlog.0": "x\n"})
     with monkeypatch.context() as patch:
-        patch.setattr(candidates, "FileIO", refuse)
+        patch.setattr(candidates, "open_regular", refuse)
         files = find(logs)
         listing = files.refresh()
     assert (listing.gaps, listing.warnings) == (

@@ -371,3 +371,40 @@ def test_random_writes_rotations_and_cuts_lose_nothing(hosts, seed):
             if chance.random() < 0.5:
                 wait_for_texts(run, {"train.log": expected})
         wait_for_texts(run, {"train.log": expected})
+
+
+@pytest.mark.parametrize("new", [b"9" + steps(0, 200)[1:], steps(0, 200, seed=1)], ids=["its start", "all"])
+def test_a_rewrite_of_the_same_size_within_the_minute_is_seen(hosts, new):
+    log = write_logs(hosts.add("node"), {"train.log": steps(0, 200)}) / "train.log"
+    with Run(["node:"]) as run:
+        run.load()
+        with log.open("r+b") as file:
+            file.write(new)
+        wait_for_texts(run, {"train.log": new})
+
+
+def test_a_hole_on_the_host_that_is_filled_later_loses_no_line(hosts):
+    before, hidden, after = steps(0, 50), steps(50, 55), steps(55, 99)
+    log = write_logs(hosts.add("node"), {"train.log": before + bytes(len(hidden)) + after}) / "train.log"
+    with Run(["node:"]) as run:
+        run.load()
+        with log.open("r+b") as file:
+            file.write(before + hidden)
+        wait_for_texts(run, {"train.log": before + bytes(len(hidden)) + after + hidden})
+
+
+def test_a_renamed_folder_or_deleted_log_on_the_host_is_a_gap(hosts):
+    home = write_logs(hosts.add("node"), {"log/a.log": b"one\n", "log/b.log": b"two\n"})
+    with Run(["node:log"]) as run:
+        run.load()
+        (home / "log/b.log").unlink()
+        wait_for(lambda: run.load().listing.gaps == ("node:log/b.log",))
+        (home / "log").rename(home / "away")
+        wait_for(lambda: run.load().listing.gaps == ("node:log",))
+
+
+def test_dumps_and_json_lines_are_fetched_and_other_json_is_not(hosts):
+    record = b'{"time": "2025-03-14T09:00:00", "level": "INFO", "message": "step 1"}\n'
+    files = {"fr_0.json": b'{"pg_config": {}}', "out.jsonl": record, "data.jsonl": b'{"text": "a"}\n'}
+    write_logs(hosts.add("node"), files)
+    assert [log.name for log in load("node:").logs] == ["fr_0.json", "out.jsonl"]

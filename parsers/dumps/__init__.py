@@ -1,0 +1,1 @@
+"""Read the dumps that frameworks write beside their logs."""
