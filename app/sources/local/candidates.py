@@ -17,8 +17,8 @@ from ...parsers.lines.decoding import (
 )
 from ...parsers.paste.signs import looks_pasted
 from .. import triage
+from ..jobs.timespans import TimeSpan, find_span
 from ..opening import open_regular
-from .timespans import TimeSpan, find_span
 
 _END_BYTES = 8 << 10
 _THOROUGH_END_BYTES = 256 << 10

@@ -15,12 +15,12 @@ from ...base.errors import InputError
 from ...base.phrases import Phrase
 from ...config.options import Options
 from .. import triage
+from ..jobs.choice import JobChooser
 from ..listing import Listing, LogFile, Skipped
 from .candidates import Candidate
 from .converting import Converter
 from .families import find_glog_copies, find_rotated
 from .roots import Resolved, Roots, name_members
-from .run_choice import RunChooser
 from .walking import Rota, Tree, Walker
 
 _FILES_PER_TURN = 128
@@ -74,7 +74,7 @@ class LocalFiles:
         self._converter = self._new_converter()
         self._provisional = True
         """The archives that were there from the start may yet give older parts of logs, or newer runs."""
-        self._chooser = RunChooser()
+        self._chooser = JobChooser(options.one_job)
         self._rota = Rota[Candidate]()
         self._resolved, self._resolved_at = self._roots.resolve(), clock()
         self._unpacked = {} if unpacked is None else unpacked
@@ -173,7 +173,8 @@ class LocalFiles:
             if name not in self._listed:
                 remarks.skipped.append(Skipped(logs.pop(name).name, Phrase("repeats {name}", name=fuller)))
         rotated = find_rotated(logs, self._listed)
-        choice = self._chooser.choose(logs, self._listed, self._resolved, self._roots)
+        typed = map(self._roots.name, (*self._resolved.folders, *self._resolved.files))
+        choice = self._chooser.choose(logs, self._listed, typed)
         remarks.warnings += choice.warnings
         remarks.skipped += choice.skipped
         left_out = choice.left_out | {part.name for parts in rotated.values() for part in parts}

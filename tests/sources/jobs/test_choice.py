@@ -3,6 +3,7 @@ import shutil
 
 import pytest
 
+from paddlelogview.config.options import Options
 from support import RECORDED, load, write_logs
 
 
@@ -25,12 +26,11 @@ def node(folder, ranks, **time):
         node("alpha", [0], hour=9) | node("beta", [1], hour=17),
         node("attempt_0", [0]) | node("attempt_1", [0], day=15, minute=17),
         {"node-a/workerlog.0": worker(), "node-b/workerlog.0": worker(minute=40)},
-        {"alpha/workerlog.0": worker(), "beta/workerlog.0": worker(minute=1)},
         {"rank.0/stdout": worker(), "rank.1/stdout": worker(minute=20)},
         node("log", [0]) | {"output/train.log": worker(), "system/dmesg.txt": worker(day=11), "a.log": "x"},
         {"slurm-7.out": worker(), "slurm-7.err": worker()},
     ],
-    ids=["ranks", "zones", "attempts", "nodes", "same-time", "mpi", "other-logs", "one-job"],
+    ids=["ranks", "zones", "attempts", "nodes", "mpi", "other-logs", "one-job"],
 )
 def test_the_parts_of_one_job_are_one_run(logs, find, files):
     listing = find(write_logs(logs, files)).refresh()
@@ -72,14 +72,28 @@ def test_a_run_that_starts_while_tailing_is_offered_but_not_mixed_in(logs, find)
     assert {run.name: run.opened for run in listing.runs} == {"alpha": True, "beta": False}
 
 
-def test_runs_that_the_user_names_together_never_give_a_sure_verdict(logs):
-    for case in ("paddle-segv", "paddle-ok-scary-text"):
-        shutil.copytree(RECORDED / case / "logs", logs / case)
-    snapshot = load(*logs.iterdir())
-    assert snapshot.listing.blends_runs
-    assert snapshot.verdict.confidence != "high"
-    assert any("separate runs" in warning for warning in snapshot.verdict.warnings)
+@pytest.mark.parametrize("one_by_one", [False, True], ids=["folder", "paths"])
+@pytest.mark.parametrize("healthy", ["paddle-ok-scary-text", "paddle-rerun-failed-then-ok"])
+def test_unrelated_jobs_side_by_side_are_not_blended(logs, healthy, one_by_one):
+    for name, case in (("aa", "mpirun-check-tagged"), ("bb", healthy)):
+        shutil.copytree(RECORDED / case / "logs", logs / name, copy_function=shutil.copy)
+    for path in (logs / "aa").rglob("*"):
+        os.utime(path, (1e9, 1e9))
+    verdict = load(*(logs.iterdir() if one_by_one else [logs])).verdict
+    assert verdict.outcome == "ok"
+    assert "only bb was read" in verdict.warnings[0]
 
 
-def test_every_recorded_case_is_a_run_of_its_own(find):
-    assert len(find(RECORDED).refresh().runs) == len(list(RECORDED.iterdir()))
+def test_what_may_be_one_job_or_two_is_read_as_one_with_a_warning_until_the_user_says(logs):
+    crash = 'Traceback (most recent call last):\n  File "train.py", line 9, in <module>\nValueError: boom\n'
+    write_logs(logs, {"alpha/workerlog.0": worker() + crash, "beta/workerlog.1": worker()})
+    unsure = load(logs)
+    assert len(unsure.logs) == 2
+    assert unsure.verdict.confidence != "high"
+    assert any("may be of separate runs" in warning for warning in unsure.verdict.warnings)
+    assert not load(logs, options=Options(one_job=True)).listing.warnings
+
+
+def test_one_job_overrules_the_logs(logs, find):
+    files = node("alpha", [0]) | node("beta", [0], day=11)
+    assert len(find(write_logs(logs, files), one_job=True).refresh().files) == len(files)
