@@ -122,7 +122,9 @@ def build_format(table: Mapping[str, Any]) -> Format:
     if pattern.match(b""):
         raise FormatError(f"format {name!r} matches every line")
     skip = _compile(name, table["skip"]) if "skip" in table else None
-    return Format(name, pattern, bool(table.get("wrapper")), bool(table.get("ambiguous")), skip)
+    wrapper = bool(table.get("wrapper"))
+    keeps_text = bool(table.get("keeps_text")) and not wrapper
+    return Format(name, pattern, wrapper, bool(table.get("ambiguous")), skip, keeps_text=keeps_text)
 
 
 Layer = tuple[Format, regex.Match[bytes]]
