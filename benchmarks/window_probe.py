@@ -30,7 +30,7 @@ def until(condition, then_seconds=0.0, each_tick=lambda: None):
 
 
 def rows(window):
-    page = window.run_view and window.run_view.log.panes.active.view.page
+    page = window.run_view and window.run_view.log.browser.viewport.page
     return page.rows if page else ()
 
 
@@ -52,9 +52,9 @@ def opening(window, _timer):
 
     log.search_box.edit.setText("loss")
     log.search_box.edit.textEdited.emit("loss")
-    figures["Longest stall while searching"] = yield from until(lambda: log.finder.hits, 1)
+    figures["Longest stall while searching"] = yield from until(lambda: log.browser.search.hits, 1)
     log.set_base_query(Query(exclude=(SearchPattern("step: 1", False, False),)))
-    figures["Longest stall while filtering"] = yield from until(lambda: log.panes.active.is_settled, 1)
+    figures["Longest stall while filtering"] = yield from until(lambda: log.browser.panes.active.is_settled, 1)
 
 
 def cores_used(timer):

@@ -14,11 +14,25 @@ EMPTY, QUIET, USUAL, ACTIVE, USUAL_WARNING, ODD_SILENCE, WARNED, ERRED = range(8
 
 _ROOMY_LANE, _THICKEST_BAR, _PIXELS_A_BIN = 5, 16, 4
 _CROWD = 16
-_NEARLY_ALL, _RARE = 0.85, 0.02
+_RARE, _MANY = 0.02, 0.25
+"""Shares: of a lane's bins, and of the lanes."""
+_FLUKES = 1e-3
+"""How many silences in a picture may be marked by chance."""
 
 
 def is_crowded(timeline: Timeline) -> bool:
     return len(timeline.lanes) > _CROWD
+
+
+def _odd_silences(wrote: NDArray[np.bool_], has_begun: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """Find the silences that are too long to be chance, given how many other ranks wrote meanwhile."""
+    silent = has_begun & ~wrote
+    surprise = -np.log(np.maximum(silent.sum(0), 1) / np.maximum(has_begun.sum(0), 1))
+    # Each unbroken silence gets a number of its own.
+    begins = silent & ~np.pad(silent, ((0, 0), (1, 0)))[:, :-1]
+    numbers = np.cumsum(begins).reshape(silent.shape)
+    totals = np.bincount(numbers.ravel(), (silent * surprise).ravel())
+    return np.asarray(silent & (totals[numbers] > np.log(silent.size / _FLUKES)))
 
 
 def _cells(timeline: Timeline, width: int) -> NDArray[np.uint8]:
@@ -30,21 +44,19 @@ def _cells(timeline: Timeline, width: int) -> NDArray[np.uint8]:
     levels = np.maximum.reduceat(timeline.levels, cuts, 1)
     has_begun = np.logical_or.accumulate(wrote, 1)
     alive = has_begun & np.logical_or.accumulate(wrote[:, ::-1], 1)[:, ::-1]
-    warned = levels == Level.WARNING
+    warned, erred = levels == Level.WARNING, levels >= Level.ERROR
     cells = np.where(wrote, ACTIVE, alive * QUIET)
     if is_crowded(timeline):
-        # A silence is odd if it lasts two bins in which nearly all other ranks write.
-        busy = wrote.mean(0) >= _NEARLY_ALL
-        silent = has_begun & ~wrote & busy
-        silent &= np.roll(silent, 1, 1) | np.roll(silent, -1, 1)
-        is_rank = np.array([lane.rank is not None for lane in timeline.lanes])
-        cells = np.where(silent & is_rank[:, None], ODD_SILENCE, alive * USUAL)
+        is_rank = np.array([lane.rank is not None for lane in timeline.lanes])[:, None]
+        cells = np.where(_odd_silences(wrote, has_begun & is_rank), ODD_SILENCE, alive * USUAL)
         # A warning is news on a lane that has many more of them than the usual lane.
         counts = warned.sum(1)
         usual = np.median(counts)
         cells[warned] = USUAL_WARNING if usual < room * _RARE else USUAL
         warned &= (counts > 2 * usual + 3 * np.sqrt(usual))[:, None]
-    return np.where(levels >= Level.ERROR, ERRED, np.where(warned, WARNED, cells)).astype(np.uint8)
+        if erred.any(1).mean() > _MANY:
+            cells[erred], erred = USUAL_WARNING, np.zeros_like(erred)
+    return np.where(erred, ERRED, np.where(warned, WARNED, cells)).astype(np.uint8)
 
 
 def paint_lanes(timeline: Timeline, lanes: range, width: int, height: int) -> NDArray[np.uint8]:

@@ -1,6 +1,7 @@
 """Draws a timeline, and turns clicks and keys into places on it."""
 
 import math
+from collections import Counter
 
 import numpy as np
 import pyqtgraph as pg
@@ -18,7 +19,7 @@ from ... import theme
 from .plot import REACH_PIXELS, Plot
 
 _TICK_PIXELS, _CURSOR_PIXELS, _MARGIN_PIXELS = 75, 12, 10
-_LONGEST_TIP = 300
+_LONGEST_TIP, _MANY_MARKS = 300, 16
 
 
 def _lane_title(lane: Lane) -> str:
@@ -124,13 +125,21 @@ class TimelinePlot(Plot):
         colours = theme.colours()
         brushes = {role: pg.mkBrush(theme.role_colour(role)) for role in theme.ROLES}
         brushes["fine"] = pg.mkBrush(colours.muted)
+        sizes = dict.fromkeys(theme.ROLES, size)
+        for role, count in Counter(mark.role for mark in whole.marks).items():
+            if count > _MANY_MARKS:  # What befell most ranks must not hide what befell one.
+                faded = brushes[role].color()
+                faded.setAlpha(90)
+                brushes[role], sizes[role] = pg.mkBrush(faded), 5
+        outline, no_outline = pg.mkPen(colours.base), pg.mkPen(None)
+        first = pg.mkBrush(colours.error)
         self._symbols.setData(
             x=[mark.position - whole.start + 0.5 for mark in self._marks],
             y=[mark.lane + 0.5 for mark in self._marks],
             symbol=[theme.role_shape(mark.role) for mark in self._marks],
-            brush=[brushes[mark.role] for mark in self._marks],
-            size=[15 if mark.is_first_failure else size for mark in self._marks],
-            pen=pg.mkPen(colours.base),
+            brush=[first if mark.is_first_failure else brushes[mark.role] for mark in self._marks],
+            size=[15 if mark.is_first_failure else sizes[mark.role] for mark in self._marks],
+            pen=[outline if sizes[mark.role] == size else no_outline for mark in self._marks],
         )
         cursor = [] if self._cursor is None else [self._cursor]
         self._ring.setData([at.x() for at in cursor], [at.y() for at in cursor], pen=pg.mkPen(colours.text))
