@@ -54,7 +54,9 @@ def opening(window, _timer):
     log.search_box.edit.textEdited.emit("loss")
     figures["Longest stall while searching"] = yield from until(lambda: log.browser.search.hits, 1)
     log.set_base_query(Query(exclude=(SearchPattern("step: 1", False, False),)))
-    figures["Longest stall while filtering"] = yield from until(lambda: log.browser.panes.active.is_settled, 1)
+    figures["Longest stall while filtering"] = yield from until(
+        lambda: log.browser.panes.active.is_settled, 1
+    )
 
 
 def cores_used(timer):

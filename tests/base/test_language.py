@@ -1,4 +1,5 @@
 import ast
+import re
 import tomllib
 from functools import cache
 from string import Formatter
@@ -21,6 +22,8 @@ def templates():
             match node:
                 case ast.Call(ast.Name("tr" | "Phrase"), [ast.Constant(str(template)), *_]):
                     found[template] = path.relative_to(ROOT).as_posix()
+    for path in (RESOURCES / "templates").glob("*.html"):
+        found |= dict.fromkeys(re.findall(r'\btr\("(.*?)"[,)]', path.read_text("utf-8")), path.name)
     # A fold is labelled with the name of its frames' class, or as a cycle.
     noise = tomllib.loads((RESOURCES / "noise.toml").read_text("utf-8"))["noise"]
     return found | dict.fromkeys([*(each["name"] for each in noise), "repeated"], "resources/noise.toml")

@@ -24,10 +24,10 @@ def is_crowded(timeline: Timeline) -> bool:
     return len(timeline.lanes) > _CROWD
 
 
-def _odd_silences(wrote: NDArray[np.bool_], has_begun: NDArray[np.bool_]) -> NDArray[np.bool_]:
+def _odd_silences(wrote: NDArray[np.bool_], expected: NDArray[np.bool_]) -> NDArray[np.bool_]:
     """Find the silences that are too long to be chance, given how many other ranks wrote meanwhile."""
-    silent = has_begun & ~wrote
-    surprise = -np.log(np.maximum(silent.sum(0), 1) / np.maximum(has_begun.sum(0), 1))
+    silent = expected & ~wrote
+    surprise = -np.log(np.maximum(silent.sum(0), 1) / np.maximum(expected.sum(0), 1))
     # Each unbroken silence gets a number of its own.
     begins = silent & ~np.pad(silent, ((0, 0), (1, 0)))[:, :-1]
     numbers = np.cumsum(begins).reshape(silent.shape)
@@ -48,7 +48,10 @@ def _cells(timeline: Timeline, width: int) -> NDArray[np.uint8]:
     cells = np.where(wrote, ACTIVE, alive * QUIET)
     if is_crowded(timeline):
         is_rank = np.array([lane.rank is not None for lane in timeline.lanes])[:, None]
-        cells = np.where(_odd_silences(wrote, has_begun & is_rank), ODD_SILENCE, alive * USUAL)
+        expected = has_begun & is_rank
+        followers = [mark.lane for mark in timeline.marks if mark.role in ("victim", "stopped")]
+        expected[followers] &= alive[followers]  # Their last silence is explained.
+        cells = np.where(_odd_silences(wrote, expected), ODD_SILENCE, alive * USUAL)
         # A warning is news on a lane that has many more of them than the usual lane.
         counts = warned.sum(1)
         usual = np.median(counts)
