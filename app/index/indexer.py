@@ -22,7 +22,8 @@ from ..parsers.lines.learning import HEAD_BYTES, learn_formats
 from ..parsers.lines.matching import Detector
 from ..parsers.lines.prefix import parse_prefix
 from ..sources.listing import LogFile
-from ..sources.reading import Piece
+from ..sources.reading import follow_renames
+from ..sources.segments import Piece
 from .builder import LogBuilder, ParsedLines
 from .hits import MARKER_BITS, STRETCH_BITS
 from .log import Log
@@ -99,8 +100,12 @@ class Indexer:
     def track(self, files: Sequence[LogFile]) -> list[LogBuilder]:
         """Logs that a listing no longer has are kept. Returns those that are new, or to be read afresh."""
         added = []
+        new_paths = (file.path for file in files if file.name not in self.builders)
+        renamed = follow_renames((builder.reader for builder in self.builders.values()), new_paths)
         for file in files:
             known = self.builders.get(file.name)
+            if known is None and file.path in renamed:
+                continue
             if known is None or (known.file is not file and known.file.path != file.path):
                 builder = self.builders[file.name] = LogBuilder(file, self._table)
                 builder.formats = self._formats
