@@ -81,7 +81,7 @@ def first_lines(snapshot: Snapshot) -> Iterator[Excerpt]:
     for log in (*ranked[:_OPENING_LOGS], *others[:_OPENING_LOGS]):
         span = judged_lines(snapshot, log)[:_OPENING_LINES]
         raws = zip(span, log.read_lines(np.arange(span.start, span.stop), _OPENING_LINE_BYTES), strict=True)
-        lines = (parse_line(raw, at + 1, snapshot.formats) for at, raw in raws if raw)
+        lines = (parse_line(raw, at + 1, log.formats) for at, raw in raws if raw)
         yield Excerpt(log.name, tuple(lines), {})
 
 

@@ -10,12 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...base.plain_text import clip
+from ...config.steps import step_reader
 from ...diagnosis.model import Incident
 from ...index.line_ids import INDEX_BITS, INDEX_MASK
 from ...parsers.lines.formats import Level
 from ...parsers.lines.line import parse_line
 from ...runs.snapshot import Snapshot
-from ..metrics.fields import vocabulary
 from ..scanning import NO_RANK, Batch, BatchReader, ReportShare
 from ..templates import ADDRESSES, last_state, template_of
 
@@ -23,6 +23,7 @@ TALLY_BUDGET = 1280 << 20
 _MOST_PARSED, _MOST_TEMPLATES = 100_000, 200_000
 _LAST_LINES, _LONGEST_LINE, _LONGEST_EXAMPLE, _ROWS_HELD = 8, 2048, 400, 1 << 18
 _LETTER = re.compile(r"[^\W\d_]")
+_GIVES_NUMBER = re.compile(r"[:=] ?'?(?:#|-?nan|inf)|#it/s", re.IGNORECASE)
 _IGNORED, _UNPARSED = -1, -2
 _ROW = np.dtype([("template", "i4"), ("rank", "i4"), ("count", "i8"), ("first", "i8"), ("last", "i8")])
 Rows = NDArray[np.void]
@@ -130,20 +131,20 @@ class MessageCounter:
             return _UNPARSED
         self._allowance -= 1
         raw = (raw.rstrip().rpartition(b"\r")[2])[:_LONGEST_LINE]
-        line = parse_line(raw, 0, snapshot.formats)
-        number = self._intern(line.message, line.prefix.level, snapshot, raw)
+        line = parse_line(raw, 0, log.formats)
+        number = self._intern(line.message, line.prefix.level)
         if len(self._by_shape) >= _MOST_TEMPLATES:
             self._by_shape.clear()
         if len(shape) <= _LONGEST_LINE:
             self._by_shape[shape] = number
         return number
 
-    def _intern(self, message: str, level: Level, snapshot: Snapshot, raw: bytes = b"") -> int:
+    def _intern(self, message: str, level: Level) -> int:
         text = template_of(message)
         if not _LETTER.search(text.replace("<id>", "")):
             return _IGNORED
         if text not in self._by_text:
-            counters = vocabulary().layout(raw, snapshot.formats).counters if "#" in text else {}
+            counters = step_reader().counters(message) if _GIVES_NUMBER.search(text) else {}
             example = clip(last_state(message), _LONGEST_EXAMPLE)
             self._by_text[text] = len(self._templates)
             self._templates.append(Template(text, example, level, bool(counters.keys() - {"rank"})))
@@ -155,7 +156,7 @@ class MessageCounter:
         for incident, line_id in _failures(snapshot):
             inside.append(np.array(incident.lines, np.int64) + (line_id - incident.line))
             level = Level.WARNING if incident.role == "fine" else Level.ERROR
-            number = self._intern(incident.summary.strip().partition("\n")[0], level, snapshot)
+            number = self._intern(incident.summary.strip().partition("\n")[0], level)
             if number >= 0 and not incident.is_echo:
                 self._templates[number] = self._templates[number]._replace(level=level)
                 rank = NO_RANK if incident.identity.rank is None else incident.identity.rank
@@ -196,7 +197,9 @@ def with_own_words(snapshot: Snapshot, messages: Sequence[Message]) -> tuple[Mes
     raws = snapshot.read(np.array([message.line_id for message in messages], np.int64), 1 << 20)
     worded = []
     for message, raw in zip(messages, raws, strict=True):
-        text = last_state(parse_line(raw or b"", 0, snapshot.formats).message)
+        text = last_state(
+            parse_line(raw or b"", 0, snapshot.logs[message.line_id >> INDEX_BITS].formats).message
+        )
         is_same = template_of(text) == message.template
         worded.append(message._replace(example=clip(text, _LONGEST_EXAMPLE)) if is_same else message)
     return tuple(worded)

@@ -5,6 +5,7 @@ import tomllib
 from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
+from ...config.steps import step_reader
 from ...parsers.lines.formats import ZERO_DIGITS, FormatSet
 from ...parsers.lines.prefix import parse_prefix
 from ...resources import RESOURCES
@@ -13,6 +14,7 @@ Kind = Literal["loss", "learning_rate", "step_time", "throughput", "data_time", 
 Span = tuple[int, int]
 
 EVALUATION_SUFFIX = " (eval)"
+COUNTERS = ("step", "epoch", "rank")
 LONGEST_RECORD, LONGEST_NUMBER = 8192, 32
 
 _SHORTHANDS = {
@@ -21,7 +23,6 @@ _SHORTHANDS = {
     "{value}": r"(?P<value>[-+]?(?:(?>(?:(?:0{1,3}(?:,000)+(?!,?0)|0+)(?:\.0*)?|\.0+)(?:[eE][-+]?0+)?)"
     r"(?![:/.-]0|x|,000|%\||[A-Za-z]+0)"
     r"|(?i:nan|inf)(?=xxx|\b)))",
-    "{count}": r"(?P<value>0+)(?![\w]|\.0)",
 }
 _WIDE_PUNCTUATION = {"，": b", ", "：": b": ", "；": b", ", "、": b", "}
 _COLOURS = re.compile(rb"\x1b\[[0;]*[A-Za-z]")
@@ -58,10 +59,8 @@ class Vocabulary:
     def __init__(self) -> None:
         tables = tomllib.loads((RESOURCES / "metrics.toml").read_text("utf-8"))
         self._fields = [_compile(table["pattern"]) for table in tables["field"]]
-        self._counters = {name: list(map(_compile, each)) for name, each in tables["counters"].items()}
         self.classify = lru_cache(4096)(self._classify)
         self._ignored = _compile(tables["names"]["ignored"])
-        self._evaluation = _compile(tables["names"]["evaluation"])
         self._settings = _compile(tables["names"]["settings"])
         self._kinds: list[tuple[Kind, re.Pattern[str]]] = [
             (kind, re.compile(pattern, re.IGNORECASE))
@@ -98,13 +97,17 @@ class Vocabulary:
                 is_ignored = self._ignored.fullmatch(found["name"].rpartition(b" ")[2])
                 if not is_ignored and not _PLACE.match(text, found.end("name")):
                     fields[found.start("value")] = Field(span(found, "name"), span(found, "value"))
-        counters = {}
-        for name, patterns in self._counters.items() if fields else ():
-            matches = (pattern.search(text) for pattern in patterns)
-            if (first := next(filter(None, matches), None)) and len(first["value"]) < LONGEST_NUMBER // 2:
-                counters[name] = span(first, "value")
-        ordered = tuple(fields[at] for at in sorted(fields))
-        return FieldLayout(ordered, counters, bool(fields and self._evaluation.search(text)))
+        if not fields:
+            return FieldLayout((), {}, False)
+        message = text.decode("latin-1")  # a character for each byte, so that offsets hold
+        counters = {
+            name: (first + start, last + start)
+            for name, (first, last) in step_reader().counters(message).items()
+            if name in COUNTERS and last - first < LONGEST_NUMBER // 2
+        }
+        return FieldLayout(
+            tuple(fields[at] for at in sorted(fields)), counters, step_reader().is_evaluation(message)
+        )
 
 
 @cache

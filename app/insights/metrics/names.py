@@ -54,7 +54,7 @@ class NameFinder:
 
     def __init__(self, budget_bytes: int = NAMES_BUDGET, *, every_attempt: bool = False) -> None:
         self._scan = BatchReader(budget_bytes, every_attempt=every_attempt)
-        self._extractor: Extractor | None = None
+        self._extractor = Extractor(None)
         self._seen: dict[str, _Sightings] = {}
         self._training_began: dict[int, int] = {}
         """The id of each log's first training line."""
@@ -65,13 +65,12 @@ class NameFinder:
 
     def update(self, snapshot: Snapshot, cancel: threading.Event | None = None) -> tuple[MetricName, ...]:
         """List the metrics, the loss first."""
-        self._extractor = extractor = self._extractor or Extractor(snapshot.formats, None)
         if not self._scan.move_to(snapshot):
             self._seen, self._training_began = {}, {}
         for batch in self._scan.new_lines(snapshot, cancel):
-            self._note(extractor.extract(batch), extractor.names)
+            self._note(self._extractor.extract(batch, snapshot))
         for batch in self._scan.unfinished_lines(snapshot):
-            self._note(extractor.extract(batch), extractor.names)
+            self._note(self._extractor.extract(batch, snapshot))
 
         def order(name: str) -> tuple[bool, int, bool, int]:
             seen = self._seen[name]
@@ -87,8 +86,8 @@ class NameFinder:
             MetricName(name, self._seen[name].kind) for name in sorted(names, key=order)[:_MOST_METRICS]
         )
 
-    def _note(self, found: NamedReadings, names: list[str]) -> None:
-        groups = {names[number]: places for number, places in group_by(found.names).items()}
+    def _note(self, found: NamedReadings) -> None:
+        groups = {self._extractor.names[number]: places for number, places in group_by(found.names).items()}
         for name in [name for name in groups if name not in self._seen]:
             self._seen[name] = _Sightings(*vocabulary().classify(name))
         readings, line_ids = found.readings, found.readings["line_id"]

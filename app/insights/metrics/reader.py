@@ -31,7 +31,7 @@ class MetricSetReader:
     ) -> None:
         self.names, self.every_attempt = tuple(dict.fromkeys(names)), every_attempt
         self._scan = BatchReader(budget_bytes, every_attempt=every_attempt)
-        self._extractor: Extractor | None = None
+        self._extractor = Extractor(self.names)
         self._columns: dict[_Source, Column] = {}
         self._held: list[NamedReadings] = []
 
@@ -39,17 +39,16 @@ class MetricSetReader:
         self, snapshot: Snapshot, cancel: threading.Event | None = None, progress: ReportShare | None = None
     ) -> list[Metric]:
         """Give a metric for each name, in order. One that no line gives has no series."""
-        self._extractor = extractor = self._extractor or Extractor(snapshot.formats, self.names)
         if not self._scan.move_to(snapshot):
             self._columns, self._held = {}, []
         for batch in self._scan.new_lines(snapshot, cancel, progress):
-            self._held.append(extractor.extract(batch))
+            self._held.append(self._extractor.extract(batch, snapshot))
             if sum(len(found.readings) for found in self._held) > _READINGS_HELD:
                 self._file_held()
         self._file_held()
         sources: dict[_Source, Readings] = {key: each.values for key, each in self._columns.items()}
         for batch in self._scan.unfinished_lines(snapshot):
-            for key, readings in _by_source(extractor.extract(batch)):
+            for key, readings in _by_source(self._extractor.extract(batch, snapshot)):
                 sources[key] = np.concatenate([sources[key], readings]) if key in sources else readings
         by_name: list[dict[int | None, list[Readings]]] = [defaultdict(list) for _ in self.names]
         for name, rank, log in sorted(sources):

@@ -9,12 +9,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ...index.line_ids import INDEX_BITS, LineIds
 from ...parsers.lines.blocks import Indexes
 from ...parsers.lines.decoding import decode_line
 from ...parsers.lines.formats import ZERO_DIGITS, FormatSet
+from ...runs.snapshot import Snapshot
 from ..scanning import NO_RANK, Batch
 from ..templates import ADDRESSES
-from .fields import EVALUATION_SUFFIX, LONGEST_RECORD, vocabulary
+from .fields import COUNTERS, EVALUATION_SUFFIX, LONGEST_RECORD, vocabulary
 
 READING = np.dtype([("line_id", "i8"), ("value", "f8"), ("step", "f8"), ("epoch", "f8")])
 """A step or an epoch that the line does not give is NaN."""
@@ -24,7 +26,6 @@ Bytes = NDArray[np.uint8]
 _MOST_SHAPES, _MOST_NAMES = 50_000, 20_000
 _MOST_SOUGHT = 4
 """With more names than this, looking at every record is quicker than searching for each name."""
-_COUNTERS = ("step", "epoch", "rank")
 _UNWANTED, _HAS_DIGITS = -1, -2
 _BAR_NEIGHBOURS = (-2, -1, 2, 1)
 """Where a progress bar stands around a record that interrupts it; the last is the most exact."""
@@ -74,13 +75,44 @@ def _numbers(buffer: Bytes, starts: Indexes, widths: Indexes) -> NDArray[np.floa
     return numbers
 
 
+class _Records:
+    """A batch, cut into its records."""
+
+    def __init__(self, batch: Batch, snapshot: Snapshot) -> None:
+        self.data, self._logs = batch.data, snapshot.logs
+        self.buffer = np.frombuffer(batch.data + b" " * LONGEST_RECORD, np.uint8)
+        breaks = np.flatnonzero(self.buffer <= 13)
+        breaks = breaks[(self.buffer[breaks] == 10) | (self.buffer[breaks] == 13)]
+        self.starts = np.append(0, breaks[:-1] + 1)
+        self._ends = np.minimum(breaks, self.starts + LONGEST_RECORD)
+        ends_line = self.buffer[breaks] == 10
+        lines = np.cumsum(ends_line) - ends_line
+        self.line_ids: LineIds = batch.line_ids[lines]
+        self.ranks: NDArray[np.int32] = batch.ranks[lines]
+
+    def holding(self, texts: Collection[bytes]) -> Indexes:
+        """Find the records that hold one of these texts."""
+        hits = np.concatenate([_find(self.buffer, text) for text in texts])
+        return np.flatnonzero(np.bincount(np.searchsorted(self.starts, hits, "right") - 1))
+
+    def shapes(self, records: Indexes) -> list[bytes]:
+        zeroed = self.data.translate(ZERO_DIGITS)
+        return list(
+            map(zeroed.__getitem__, map(slice, self.starts[records].tolist(), self._ends[records].tolist()))
+        )
+
+    def text_and_formats(self, record: int) -> tuple[bytes, FormatSet]:
+        log = self._logs[self.line_ids[record] >> INDEX_BITS]
+        return self.data[self.starts[record] : self._ends[record]], log.formats
+
+
 class Extractor:
     """Parses one record of each shape in Python, and reads the others at the same offsets."""
 
-    def __init__(self, formats: FormatSet, wanted: Collection[str] | None) -> None:
+    def __init__(self, wanted: Collection[str] | None) -> None:
         """It reads the `wanted` names, or all."""
         self.names = list(wanted or ())
-        self._formats, self._takes_all = formats, wanted is None
+        self._takes_all = wanted is None
         self._numbers_of_names = {name: number for number, name in enumerate(self.names)}
         self._plans: dict[bytes, _Plan] = {}
         sought = self.names if len(self.names) <= _MOST_SOUGHT else ()
@@ -88,25 +120,21 @@ class Extractor:
             name.removesuffix(EVALUATION_SUFFIX).encode(errors="replace") or b"\n" for name in sought
         }
 
-    def extract(self, batch: Batch) -> NamedReadings:
+    def extract(self, batch: Batch, snapshot: Snapshot) -> NamedReadings:
         # Lines that differ only in an address would each have a shape of their own.
-        data = batch.data if self._sought else ADDRESSES.sub(b"0x0", batch.data)
-        buffer = np.frombuffer(data + b" " * LONGEST_RECORD, np.uint8)
-        breaks = np.flatnonzero(buffer <= 13)
-        breaks = breaks[(buffer[breaks] == 10) | (buffer[breaks] == 13)]
-        starts = np.append(0, breaks[:-1] + 1)
-        ends = np.minimum(breaks, starts + LONGEST_RECORD)
-        ends_line = buffer[breaks] == 10
-        lines = np.cumsum(ends_line) - ends_line
-        records = self._candidates(buffer, breaks)
-        plans, plan_of = self._plans_of(data, starts[records], ends[records])
+        every = _Records(
+            batch if self._sought else batch._replace(data=ADDRESSES.sub(b"0x0", batch.data)), snapshot
+        )
+        buffer, starts = every.buffer, every.starts
+        records = every.holding(self._sought) if self._sought else np.arange(len(starts))
+        plans, plan_of = self._plans_of(every, records)
         sizes = np.array([len(plan.fields) for plan in plans], np.int64)
         records, plan_of = records[sizes[plan_of] > 0], plan_of[sizes[plan_of] > 0]
 
         steps, epochs, stated = self._counters(buffer, starts[records], plans, plan_of)
-        if b"%|" in data and len(bare := np.flatnonzero(np.isnan(steps))):
-            steps[bare] = self._steps_of_bars(data, buffer, starts, ends, batch.ranks[lines], records[bare])
-        ranks = batch.ranks[lines[records]]
+        if b"%|" in every.data and len(bare := np.flatnonzero(np.isnan(steps))):
+            steps[bare] = self._steps_of_bars(every, records[bare])
+        ranks = every.ranks[records]
         ranks = np.where((ranks == NO_RANK) & (stated < 2**31), stated, ranks).astype(np.int32)
 
         # One row for each field of each record.
@@ -119,33 +147,25 @@ class Extractor:
         kept = np.flatnonzero(names >= 0)
         owner, fields = owner[kept], fields[kept]
         readings = np.empty(len(kept), READING)
-        readings["line_id"] = batch.line_ids[lines[records]][owner]
+        readings["line_id"] = every.line_ids[records][owner]
         readings["value"] = _numbers(buffer, starts[records][owner] + fields[:, 4], fields[:, 5])
         readings["step"], readings["epoch"] = steps[owner], epochs[owner]
         return NamedReadings(readings, names[kept], ranks[owner])
 
-    def _candidates(self, buffer: Bytes, breaks: Indexes) -> Indexes:
-        """The records that may hold a wanted name."""
-        if not self._sought:
-            return np.arange(len(breaks))
-        hits = np.concatenate([_find(buffer, spelling) for spelling in self._sought])
-        return np.flatnonzero(np.bincount(np.searchsorted(breaks, hits))[: len(breaks)])
-
-    def _plans_of(self, data: bytes, starts: Indexes, ends: Indexes) -> tuple[list[_Plan], Indexes]:
+    def _plans_of(self, every: _Records, records: Indexes) -> tuple[list[_Plan], Indexes]:
         """The different plans of these records, and which of them each record has."""
-        zeroed = data.translate(ZERO_DIGITS)
-        shapes = list(map(zeroed.__getitem__, map(slice, starts.tolist(), ends.tolist())))
+        shapes = every.shapes(records)
         examples = dict(zip(shapes, range(len(shapes)), strict=True))
         places = dict(zip(examples, range(len(examples)), strict=True))
         if len(self._plans) >= _MOST_SHAPES:
             self._plans.clear()
         for shape in [shape for shape in examples if shape not in self._plans]:
-            self._plans[shape] = self._plan(data[starts[examples[shape]] : ends[examples[shape]]])
+            self._plans[shape] = self._plan(*every.text_and_formats(records[examples[shape]]))
         plan_of = np.fromiter(map(places.__getitem__, shapes), np.int64, len(shapes))
         return [self._plans[shape] for shape in examples], plan_of
 
-    def _plan(self, record: bytes) -> _Plan:
-        layout = vocabulary().layout(record, self._formats)
+    def _plan(self, record: bytes, formats: FormatSet) -> _Plan:
+        layout = vocabulary().layout(record, formats)
         rows = []
         for (name_start, name_end), (start, end) in layout.fields:
             name = record[name_start:name_end]
@@ -154,7 +174,7 @@ class Extractor:
             number = _HAS_DIGITS if has_digits else self._number_of(name, layout.is_evaluation)
             if number != _UNWANTED:
                 rows.append((number, layout.is_evaluation, name_start, len(name), start, end - start))
-        spans = (layout.counters.get(name, (0, 0)) for name in _COUNTERS)
+        spans = (layout.counters.get(name, (0, 0)) for name in COUNTERS)
         counters = [each for start, end in spans for each in (start, end - start)]
         return _Plan(np.array(rows, np.int64).reshape(-1, 6), counters)
 
@@ -178,28 +198,18 @@ class Extractor:
         self, buffer: Bytes, starts: Indexes, plans: list[_Plan], plan_of: Indexes
     ) -> list[NDArray[np.float64]]:
         """The step, epoch and rank that each record states."""
-        spans = np.array([plan.counters for plan in plans], np.int64).reshape(-1, len(_COUNTERS), 2)[plan_of]
-        return [_numbers(buffer, starts + spans[:, at, 0], spans[:, at, 1]) for at in range(len(_COUNTERS))]
+        spans = np.array([plan.counters for plan in plans], np.int64).reshape(-1, len(COUNTERS), 2)[plan_of]
+        return [_numbers(buffer, starts + spans[:, at, 0], spans[:, at, 1]) for at in range(len(COUNTERS))]
 
-    def _steps_of_bars(
-        self,
-        data: bytes,
-        buffer: Bytes,
-        starts: Indexes,
-        ends: Indexes,
-        ranks: NDArray[np.int32],
-        records: Indexes,
-    ) -> NDArray[np.float64]:
+    def _steps_of_bars(self, every: _Records, records: Indexes) -> NDArray[np.float64]:
         """Trainer prints its numbers with no step, in the middle of the bar that counts the steps."""
-        is_bar = np.bincount(
-            np.searchsorted(starts, _find(buffer, b"%|"), "right") - 1, minlength=len(starts)
-        )
-        steps = np.full(len(records), np.nan)
+        bars, steps = every.holding([b"%|"]), np.full(len(records), np.nan)
         for offset in _BAR_NEIGHBOURS:
-            near = np.clip(records + offset, 0, len(starts) - 1)
-            own = np.flatnonzero((is_bar[near] > 0) & (ranks[near] == ranks[records]))
-            bars = near[own]
-            found = self._counters(buffer, starts[bars], *self._plans_of(data, starts[bars], ends[bars]))[0]
+            near = np.clip(records + offset, 0, len(every.starts) - 1)
+            own = np.flatnonzero(np.isin(near, bars) & (every.ranks[near] == every.ranks[records]))
+            found = self._counters(every.buffer, every.starts[near[own]], *self._plans_of(every, near[own]))[
+                0
+            ]
             steps[own] = np.where(np.isnan(found), steps[own], found)
         return steps
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from insight_logs import said, step_line, steps, write_ranks
+from insight_logs import said, step_line, steps, text_of, write_ranks
 from paddlelogview.insights.metrics.plotting import PlotChoices, Plotter
 from paddlelogview.insights.scales import Scale
 from support import load, write_logs
@@ -62,3 +62,11 @@ def test_a_logarithmic_scale_has_round_labels_and_no_place_for_zero(values, labe
     scale = Scale.around(np.array([0, *values], float), logarithmic=True)
     assert [text for _, text in scale.ticks(5)] == labels
     np.testing.assert_allclose(scale.heights(np.array([0, *values], float)), [np.nan, 0, 1])
+
+
+def test_checkpoints_are_marked_at_their_steps(tmp_path):
+    text = steps(1, 4) + said(4, "Saving model checkpoint to out/checkpoint-4") + steps(5, 6)
+    snapshot = load(write_ranks(tmp_path, [text, text]))
+    (mark,) = Plotter().update(snapshot, PlotChoices()).chart.landmarks
+    assert (mark.kind, mark.x) == ("checkpoint", 4)
+    assert "checkpoint-4" in text_of(snapshot, mark.line_id)
