@@ -43,6 +43,13 @@ def make_anchor(log: Log, index: int, context: int = 2) -> Anchor | None:
     )
 
 
+def lost_anchor(log: Log, index: int) -> Anchor:
+    """Record only the place of a line whose text is no longer on disk. It is never found again."""
+    return Anchor(
+        file=log.name, index=index, clock=0, after_clock=0, length=0, context=0, digest="", quote=""
+    )
+
+
 def _candidates(anchor: Anchor, log: Log) -> Iterator[int]:
     yield anchor.index
     if anchor.clock and len(log.times):

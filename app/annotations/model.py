@@ -1,11 +1,14 @@
 """What the user has written about a run."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from datetime import datetime
 from functools import cached_property
 from typing import Literal
 
 from ..base.phrases import Phrase
+from ..base.progress import Advice
 from ..base.verdict import Evidence, Failure, RankState, Verdict
 from ..index.line_ids import split_id
 
@@ -38,6 +41,8 @@ class Annotation:
     last_line_id: int | None = None
     written: str = ""
     """When it was last changed, in ISO 8601."""
+    author: str = ""
+    """Who last changed it; empty if that is not known."""
     gone: bool = False
     """Its line is no longer in the logs, or other logs have replaced those that it was written on."""
     attempt: int = 1
@@ -53,6 +58,14 @@ class Annotation:
         if self.last_file == self.file:
             return f"{self.file}:{self.line}-{self.last_line}"
         return f"{self.file}:{self.line} – {self.last_file}:{self.last_line}"
+
+    @property
+    def byline(self) -> str:
+        """The author and the local time, such as `lin, 2026-03-01 10:04`."""
+        when = ""
+        with suppress(ValueError, OverflowError, OSError):
+            when = datetime.fromisoformat(self.written).astimezone().strftime("%Y-%m-%d %H:%M")
+        return ", ".join(filter(None, (self.author, when)))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -115,6 +128,7 @@ class Annotations:
             first_failure=failure,
             tied_ranks=(),
             trouble=verdict.trouble if agrees else None,
+            advice=verdict.advice if agrees else Advice(),
             explanation=Phrase("From the logs alone, the verdict was: {headline}", headline=verdict.headline),
             evidence=(marked, *verdict.evidence),
             ranks=tuple(_with_role(state, cause.rank) for state in verdict.ranks),

@@ -170,7 +170,10 @@ class Recogniser:
 
 
 def _is_intact(record: StoredAnnotation) -> bool:
-    return all(_sample_file(Path(each.path), each.size) == each.sample for each in record.witnesses)
+    """Whether the logs that it was written on are still where they were."""
+    return bool(record.witnesses) and all(
+        _sample_file(Path(each.path), each.size) == each.sample for each in record.witnesses
+    )
 
 
 def _diverges_from_original(log: Log, witness: Witness) -> bool:

@@ -53,6 +53,7 @@ class StoredAnnotation:
     last: Anchor | None
     roots: tuple[str, ...]
     witnesses: tuple[Witness, ...]
+    author: str = ""
 
 
 def encode(record: StoredAnnotation) -> bytes:

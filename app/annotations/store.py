@@ -1,7 +1,9 @@
 """Read and change the annotations of a run."""
 
+import getpass
 import uuid
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -9,19 +11,26 @@ from pathlib import Path
 from ..base.errors import InputError
 from ..base.folders import data_folder
 from ..base.phrases import Phrase
+from ..config.settings import load_settings
 from ..index.line_ids import make_id, split_id
 from ..runs.snapshot import Snapshot
-from .anchors import make_anchor
+from .anchors import digest_of, lost_anchor, make_anchor
 from .folder import AnnotationFolder
 from .model import Annotation, Annotations, Kind, range_ends
 from .recognition import Recogniser, RunMatch, take_witnesses
 from .records import Anchor, StoredAnnotation
+from .sharing import read_shared, write_shared
 
 _ONE_A_RUN = ("summary", "cause")
 
 
-def _now() -> str:
-    return datetime.now(UTC).isoformat(timespec="microseconds")
+def _signed(record: StoredAnnotation, text: str) -> StoredAnnotation:
+    """Give the record this text, as written by the user just now."""
+    author = load_settings().author.strip()
+    with suppress(OSError, KeyError, ImportError):  # a container's user may have no name
+        author = author or getpass.getuser()
+    written = datetime.now(UTC).isoformat(timespec="microseconds")
+    return replace(record, text=text, author=author, written=written)
 
 
 class AnnotationStore:
@@ -75,6 +84,38 @@ class AnnotationStore:
             epoch=snapshot.epoch,
         )
 
+    def draft(
+        self, snapshot: Snapshot, kind: Kind, *, line_ids: Sequence[int] = (), rank: int | None = None
+    ) -> StoredAnnotation:
+        """Take hold of the lines from the first to the last of `line_ids`, of a rank, or of the run.
+
+        Do so before the user types: the logs may be overwritten meanwhile. Nothing is saved yet.
+        """
+        if snapshot.preview:
+            raise InputError(Phrase("The logs are still being read. Annotate them in a moment."))
+        ends = range_ends(line_ids)
+        lines = [(snapshot.logs[number], index) for number, index in map(split_id, ends)]
+        first, last, *_ = (*(make_anchor(*line) or lost_anchor(*line) for line in lines), None, None)
+        return StoredAnnotation(
+            id=uuid.uuid4().hex,
+            kind=kind,
+            text="",
+            written="",
+            attempt=snapshot.verdict.attempt,
+            rank=snapshot.identify(ends[0]).rank if ends and rank is None else rank,
+            first=first,
+            last=last,
+            roots=snapshot.listing.roots,
+            witnesses=take_witnesses(snapshot, [log for log, _ in lines]),
+        )
+
+    def save(self, snapshot: Snapshot, draft: StoredAnnotation, text: str) -> None:
+        """Save a draft with its text. A summary or a cause replaces the one before."""
+        replaced = getattr(self.read(snapshot), draft.kind) if draft.kind in _ONE_A_RUN else None
+        self._folder.put(_signed(draft, text))
+        if replaced:
+            self._folder.remove(replaced.id)
+
     def add(
         self,
         snapshot: Snapshot,
@@ -84,36 +125,12 @@ class AnnotationStore:
         line_ids: Sequence[int] = (),
         rank: int | None = None,
     ) -> str:
-        """Annotate the lines from the first to the last of `line_ids`, a rank, or the run. Returns the id.
-
-        A summary or a cause replaces the one before. Raises InputError if there is nothing to hold on to.
-        """
-        if snapshot.preview:
-            raise InputError(Phrase("The logs are still being read. Annotate them in a moment."))
-        ends = range_ends(line_ids)
-        logs = [snapshot.logs[split_id(each)[0]] for each in ends]
-        anchors = [make_anchor(log, split_id(each)[1]) for log, each in zip(logs, ends, strict=True)]
-        witnesses = take_witnesses(snapshot, logs)
-        if not witnesses or None in anchors:
+        """Draft an annotation and save it at once. Returns its id, or raises InputError."""
+        draft = self.draft(snapshot, kind, line_ids=line_ids, rank=rank)
+        if not text and (not draft.witnesses or (draft.first and not draft.first.digest)):
             raise InputError(Phrase("There is no text on disk to attach this annotation to."))
-        first, last, *_ = (*anchors, None, None)
-        replaced = getattr(self.read(snapshot), kind) if kind in _ONE_A_RUN else None
-        record = StoredAnnotation(
-            id=uuid.uuid4().hex,
-            kind=kind,
-            text=text,
-            written=_now(),
-            attempt=snapshot.verdict.attempt,
-            rank=snapshot.identify(ends[0]).rank if ends and rank is None else rank,
-            first=first,
-            last=last,
-            roots=snapshot.listing.roots,
-            witnesses=witnesses,
-        )
-        self._folder.put(record)
-        if replaced:
-            self._folder.remove(replaced.id)
-        return record.id
+        self.save(snapshot, draft, text)
+        return draft.id
 
     def toggle_bookmark(self, snapshot: Snapshot, line_ids: Sequence[int]) -> None:
         if bookmark := self.read(snapshot).find("bookmark", line_ids):
@@ -125,7 +142,7 @@ class AnnotationStore:
         """Change the text of one that `read` gave. It comes back if another window has removed it."""
         record = self._seen[annotation_id]
         kind = "comment" if record.kind == "bookmark" and text else record.kind
-        self._folder.put(replace(record, kind=kind, text=text, written=_now()))
+        self._folder.put(_signed(replace(record, kind=kind), text))
 
     def remove(self, annotation_id: str) -> None:
         self._folder.remove(annotation_id)
@@ -133,6 +150,33 @@ class AnnotationStore:
     def restore(self, annotation_id: str) -> None:
         """Undo the removal of one that `read` gave."""
         self._folder.put(self._seen[annotation_id])
+
+    def export_to(self, path: Path, snapshot: Snapshot, mask: Callable[[str], str]) -> int:
+        """Write the run's annotations to one file, and count them. Raises InputError."""
+        records = [self._seen[item.id] for item in self.read(snapshot).items]
+        write_shared(path, records, mask)
+        return len(records)
+
+    def import_from(self, path: Path, snapshot: Snapshot) -> int:
+        """Add those of an exported file to the run, and count the new ones. Raises InputError.
+
+        None of the user's own is replaced: one that was edited on both sides is kept in both wordings.
+        """
+        records = [replace(record, roots=snapshot.listing.roots) for record in read_shared(path)]
+        recogniser = Recogniser(snapshot)
+        if records and not any(recogniser.run_match(each) is RunMatch.SAME_RUN for each in records):
+            raise InputError(
+                Phrase("{path} was written on other logs, or on a later copy of these", path=str(path))
+            )
+        own, _ = self._folder.read()
+        added = 0
+        for record in records:
+            if record.id in own and own[record.id].text != record.text:
+                record = replace(record, id=digest_of([ascii((record.id, record.text)).encode()]))
+            if record.id not in own:
+                self._folder.put(record)
+                added += 1
+        return added
 
 
 def _place(
@@ -164,6 +208,7 @@ def _place(
         line_id=line_id,
         last_line_id=last_line_id if line_id is not None else None,
         written=record.written,
+        author=record.author,
         gone=line_id is None if has_lines else run_match is not RunMatch.SAME_RUN,
         attempt=record.attempt,
     )
