@@ -1,7 +1,10 @@
 """Whether a window can be shown here, and what is missing if not."""
 
 import os
+import shlex
 import sys
+
+from ..base.phrases import Phrase
 
 # What Qt's wheels expect of a Linux system: library, Debian's package, Fedora's package.
 _LIBRARIES = (
@@ -25,9 +28,9 @@ _LIBRARIES = (
     ("libxcb-xkb.so.1", "libxcb-xkb1", "libxcb"),
 )
 
-NO_DISPLAY = (
-    "There is no display here for the window. To get it, run `paddlelogview HOST:/path/to/logs` "
-    "on your own computer, or log in with `ssh -X`."
+NO_DISPLAY = Phrase(
+    "There is no display here for the window. Add --terminal for the viewer in this terminal. For the "
+    "window, run `paddlelogview HOST:/path/to/logs` on your own computer, or log in with `ssh -X`."
 )
 
 
@@ -47,16 +50,29 @@ def _loads(library: str) -> bool:
     return True
 
 
+def explain_missing_qt() -> str:
+    """Say how to add Qt, which is left out on Arm Linux: many such systems have no wheel of it."""
+    return Phrase(
+        "The window needs Qt, which is not installed. Add --terminal for the viewer in this terminal, or add "
+        "Qt, where this system has a wheel of it:\n  {python} -m pip install PySide6-Essentials pyqtgraph",
+        python=shlex.quote(sys.executable),
+    )
+
+
 def explain_qt_failure(complaint: str) -> str:
-    """Qt blames the cursor library for any failure, so look for ourselves."""
+    """Say why the window cannot start. Qt blames the cursor library for anything, so look for ourselves."""
     missing = [row for row in _LIBRARIES if not _loads(row[0])] if sys.platform == "linux" else []
     if missing:
         libraries, debian, fedora = (" ".join(dict.fromkeys(column)) for column in zip(*missing, strict=True))
-        return (
-            f"The window needs system libraries that are missing: {libraries}\n"
-            f"  Debian, Ubuntu:  sudo apt-get install {debian}\n"
-            f"  Fedora, RHEL:    sudo dnf install {fedora}"
+        return Phrase(
+            "The window needs system libraries that are missing: {libraries}\n"
+            "  Debian, Ubuntu:  sudo apt-get install {debian}\n"
+            "  Fedora, RHEL:    sudo dnf install {fedora}",
+            libraries=libraries,
+            debian=debian,
+            fedora=fedora,
         )
     if "could not connect to display" in complaint:
-        return f"The display {os.environ.get('DISPLAY', '')!r} does not answer. {NO_DISPLAY}"
-    return f"The window cannot start: {complaint.strip()}"
+        display = os.environ.get("DISPLAY", "")
+        return Phrase("The display {name!r} does not answer. {advice}", name=display, advice=NO_DISPLAY)
+    return Phrase("The window cannot start: {reason}", reason=complaint.strip())

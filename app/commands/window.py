@@ -4,14 +4,16 @@ import os
 import sys
 from contextlib import nullcontext
 from importlib import import_module
+from importlib.util import find_spec
 from typing import NoReturn
 
 import click
 
 from ..base.errors import InputError
+from ..base.language import say, tr
 from ..config.options import Options
 from ..viewmodel.target import from_paths, the_demo
-from .display import NO_DISPLAY, explain_qt_failure, has_display
+from .display import NO_DISPLAY, explain_missing_qt, explain_qt_failure, has_display
 from .main import SUBCOMMANDS
 from .opening import opens_run
 
@@ -40,22 +42,37 @@ def _print_verdict(paths: tuple[str, ...], options: Options, demo: bool) -> None
 
 @click.command(cls=_WindowCommand)
 @click.option("--demo", is_flag=True, help="Replay a recorded job that fails, live.")
+@click.option(
+    "--install-menu-entry",
+    "menu_entry",
+    is_flag=True,
+    help="Add paddlelogview to this Linux desktop's menu, and exit.",
+)
 @click.version_option(package_name="paddlelogview", message="paddlelogview %(version)s")
 @opens_run(paths_required=False)
-def command(paths: tuple[str, ...], options: Options, demo: bool) -> int:
+def command(paths: tuple[str, ...], options: Options, demo: bool, menu_entry: bool) -> int:
     """Open logs in the window: which rank failed first, and why.
 
     A path is a folder, a file, an archive, host:/path, or - for standard input.
-    With no display, the verdict is printed instead.
+    With no display, the verdict is printed instead, and --terminal gives the viewer.
     """
     if demo and paths:
         raise click.UsageError("--demo takes no path.")
+    if menu_entry:
+        from .desktop import install_menu_entry
 
+        for path in install_menu_entry():
+            click.echo(tr("Wrote {path}", path=path))
+        return 0
+    return _open_in_window(paths, options, demo)
+
+
+def _open_in_window(paths: tuple[str, ...], options: Options, demo: bool) -> int:
     def do_without_window(reason: str) -> int:
         if not (paths or demo):
             raise InputError(reason)
         _print_verdict(paths, options, demo)
-        click.echo(f"\n{reason}", err=True)
+        click.echo(f"\n{say(reason)}", err=True)
         return 0 if reason == NO_DISPLAY else _ERROR_STATUS
 
     def on_fatal(complaint: str) -> NoReturn:
@@ -63,13 +80,15 @@ def command(paths: tuple[str, ...], options: Options, demo: bool) -> int:
         try:
             do_without_window(explain_qt_failure(complaint))
         except InputError as error:
-            click.echo(f"paddlelogview: {error}", err=True)
+            click.echo(f"paddlelogview: {say(error)}", err=True)
         finally:
             sys.stdout.flush()
             os._exit(_ERROR_STATUS)
 
     if not has_display():
         return do_without_window(NO_DISPLAY)
+    if find_spec("PySide6") is None:
+        return do_without_window(explain_missing_qt())
     try:
         from ..views.window.shell.application import run_window
     except ImportError as error:

@@ -7,11 +7,13 @@ from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from ..base.phrases import Phrase
-from ..base.verdict import RankState, Role
+from ..base.verdict import RankState
 from ..runs.selection import Query
 from ..runs.snapshot import Member, Snapshot
+from .ranks_standing import STANDINGS, Standing, standing_of
 
 _Key = TypeVar("_Key")
+_MOST_SIDE_BY_SIDE = 4
 _WHO = ("ranks", "pids", "tids", "labels")
 
 
@@ -24,7 +26,8 @@ class RosterEntry:
     """None while only the ends of the logs have been read."""
     rank: int | None = None
     """Only for the entry of a whole rank."""
-    role: Role | None = None
+    state: RankState | None = None
+    standing: Standing | None = None
     host: str | None = None
     inferred: bool = False
     """No line states this number."""
@@ -46,13 +49,14 @@ def _grouped(members: Iterable[Member], key: Callable[[Member], _Key]) -> dict[_
     return groups
 
 
-class _Builder:
+class _RosterBuilder:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         states = snapshot.verdict.ranks
         self._by_rank = {state.rank: state for state in states if state.rank is not None}
         self._by_pid = {pid: state for state in states if state.rank is None for pid in state.pids}
         self._by_label = {state.label: state for state in states if state.rank is None}
+        self._concerning = {concern.rank for concern in snapshot.verdict.concerns} - {None}
 
     def roster(self) -> Roster:
         members = [member for member in self._snapshot.members if member.line_count]
@@ -80,11 +84,16 @@ class _Builder:
             name=name,
             query=query,
             line_count=self._total(member.line_count for member in members),
-            role=state.role if state else None,
+            state=state,
+            standing=self._standing(state, members) if state else None,
             host=next(filter(None, hosts), None),
             files=tuple(dict.fromkeys(self._snapshot.logs[member.log_number].name for member in members)),
             **fields,
         )
+
+    def _standing(self, state: RankState, members: list[Member]) -> Standing:
+        job = self._snapshot.verdict.progress.state
+        return standing_of(state, job, has_lines=bool(members), has_concern=state.rank in self._concerning)
 
     def _rank(self, rank: int, members: list[Member]) -> RosterEntry:
         query = Query(ranks=frozenset({rank}))
@@ -143,11 +152,11 @@ def _is_inferred(field: str, members: list[Member]) -> bool:
 
 
 def build_roster(snapshot: Snapshot) -> Roster:
-    return _Builder(snapshot).roster()
+    return _RosterBuilder(snapshot).roster()
 
 
 def group_by_host(ranks: Sequence[RosterEntry]) -> list[tuple[str | None, list[RosterEntry]]]:
-    """Where the logs name no host, folders that hold several ranks each stand for the hosts."""
+    """Group ranks by host. Where the logs name none, folders that hold several ranks stand for the hosts."""
     folders = [
         min((posixpath.dirname(file) for file in entry.files if "/" in file), default=None) for entry in ranks
     ]
@@ -156,6 +165,23 @@ def group_by_host(ranks: Sequence[RosterEntry]) -> list[tuple[str | None, list[R
     for entry, folder in zip(ranks, folders, strict=True):
         groups[entry.host or (folder if by_folder else None)].append(entry)
     return list(groups.items())
+
+
+def neighbour_rank(ranks: Sequence[RosterEntry], shown: Query, by: int) -> RosterEntry | None:
+    """Find the rank after the one that is shown, or for -1 the one before. The list goes round."""
+    places = [place for place, entry in enumerate(ranks) if entry.rank in (shown.ranks or ())]
+    place = places[0] + by if places else min(by, 0)
+    return ranks[place % len(ranks)] if ranks else None
+
+
+def ranks_to_compare(ranks: Sequence[RosterEntry], shown: Query) -> list[int]:
+    """Pick ranks for side by side: those shown, or else the suspect. One alone gets the healthiest other."""
+    by_suspicion = sorted(ranks, key=lambda entry: STANDINGS.index(entry.standing or "fine"))
+    chosen = [entry for entry in ranks if entry.rank in (shown.ranks or ())] or by_suspicion[:1]
+    others = [entry for entry in by_suspicion if entry is not chosen[0] and entry.standing != "unseen"]
+    if len(chosen) == 1 and others:
+        chosen.append(next(entry for entry in others if entry.standing == others[-1].standing))
+    return [entry.rank for entry in chosen[:_MOST_SIDE_BY_SIDE] if entry.rank is not None]
 
 
 def combine(queries: Sequence[Query]) -> Query:

@@ -4,7 +4,16 @@ import math
 from collections.abc import Callable
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QIcon, QKeySequence, QPainter, QPaintEvent, QTextCursor, QTextOption
+from PySide6.QtGui import (
+    QAction,
+    QIcon,
+    QKeySequence,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QTextCursor,
+    QTextOption,
+)
 from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QSizePolicy, QTextEdit, QWidget
 
 from ...resources import RESOURCES
@@ -96,6 +105,14 @@ class FittedText(QTextEdit):
             self.setPlainText(text)
             self.moveCursor(QTextCursor.MoveOperation.Start)
             self.setVisible(bool(text))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.verticalScrollBar().setValue(0)
+
+    def set_most_lines(self, count: int) -> None:
+        self._most_lines = count
+        self.updateGeometry()
 
     def sizeHint(self) -> QSize:
         # Measured, since Chinese falls back to a font with taller lines.

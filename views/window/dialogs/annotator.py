@@ -1,137 +1,49 @@
-"""A window's annotations: it asks for their text, and has the store work on another thread."""
+"""The dialogs through which a window changes its run's annotations."""
 
-import threading
-from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from pathlib import Path
 
-from PySide6.QtCore import QObject, QTimer, Signal
-from PySide6.QtWidgets import QMessageBox, QWidget
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
-from ....annotations.model import Annotation, Annotations, Kind, range_ends
-from ....annotations.store import AnnotationStore
-from ....base.errors import InputError
-from ....base.language import say, tr
-from ....runs.snapshot import Snapshot
-from ..background import Worker
+from ....annotations.model import Kind
+from ....base.language import tr
+from ....viewmodel.annotating import RunAnnotator
+from ..background import WindowLoop
 from .annotation import AnnotationDialog
-
-_LOOK_AGAIN_MILLISECONDS = 1000
-_CLOSING_SECONDS = 10.0
-_Change = Callable[[AnnotationStore], object]
+from .choosing import file_dialog
 
 
-class _ChangeQueue:
-    """Makes the changes in order. A worker drops waiting requests, so changes wait here instead."""
-
-    def __init__(self) -> None:
-        self.store = AnnotationStore()
-        self.changes: deque[_Change] = deque()
-        self.refusals: deque[InputError] = deque()
-        self._lock = threading.Lock()
-
-    def work(self, snapshot: Snapshot | None) -> Annotations:
-        with self._lock:
-            while self.changes:
-                try:
-                    self.changes[0](self.store)
-                except InputError as error:
-                    self.refusals.append(error)
-                finally:
-                    self.changes.popleft()
-            self.store.save_unsaved()
-            return Annotations() if snapshot is None else self.store.read(snapshot)
-
-    @property
-    def has_unsaved(self) -> bool:
-        return bool(self.changes) or self.store.has_unsaved
-
-
-class Annotator(QObject):
-    """Changes a run's annotations. `line_ids` is always a selection, whose first and last are the range."""
-
+class Annotator(RunAnnotator, QObject):
     changed = Signal(object)
     """Carries the new `Annotations`."""
-    refused = Signal(str)
+    message = Signal(str)
 
     def __init__(self, window: QWidget) -> None:
-        super().__init__(window)
-        self.annotations = Annotations()
+        QObject.__init__(self, window)
+        RunAnnotator.__init__(self, WindowLoop(self), self._open_dialog, self.changed.emit, self.message.emit)
         self._window = window
-        self._snapshot: Snapshot | None = None
-        self._queue = _ChangeQueue()
-        self._worker = Worker(self)
-        self._timer = QTimer(self, interval=_LOOK_AGAIN_MILLISECONDS)
-        self._timer.timeout.connect(self._refresh)
+        self._cancelled: dict[tuple[Kind, str, str], str] = {}
+        """What was typed and not saved, by what the dialog opened with, for the next time it does."""
 
-    def show_snapshot(self, snapshot: Snapshot | None) -> None:
-        before, self._snapshot = self._snapshot, snapshot
-        if _run_of(before) != _run_of(snapshot):
-            self._worker.cancel()
-            self._publish(Annotations(epoch=snapshot.epoch if snapshot else 0))
-        elif before and snapshot and _stage_of(before) == _stage_of(snapshot):
-            return
-        self._refresh()
-        self._timer.start()
+    def choose_export(self) -> None:
+        dialog = self._file_dialog(tr("Export the annotations"), self.export_to)
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix("json")
+        dialog.selectFile("annotations.json")
+        dialog.open()
 
-    def toggle_bookmark(self, line_ids: Sequence[int]) -> None:
-        if (snapshot := self._annotatable()) and (ends := range_ends(line_ids)):
-            self._change(lambda store: store.toggle_bookmark(snapshot, ends))
-
-    def comment(self, line_ids: Sequence[int]) -> None:
-        if existing := self.annotations.find("comment", line_ids):
-            self.edit(existing)
-        elif len(line_ids):
-            self._write_new("comment", line_ids)
-
-    def mark_cause(self, line_ids: Sequence[int]) -> None:
-        if len(line_ids):
-            self._write_new("cause", line_ids)
-
-    def bookmark_rank(self, rank: int) -> None:
-        """Bookmark a rank, or remove its bookmark."""
-        if existing := [each for each in self.annotations.on_rank(rank) if each.kind == "bookmark"]:
-            self.remove(existing[0])
-        elif snapshot := self._annotatable():
-            self._change(lambda store: store.add(snapshot, "bookmark", rank=rank))
-
-    def comment_on_rank(self, rank: int) -> None:
-        self._write_new("comment", rank=rank)
-
-    def mark_rank_as_cause(self, rank: int) -> None:
-        self._write_new("cause", rank=rank)
-
-    def clear_cause(self) -> None:
-        if self.annotations.cause:
-            self.remove(self.annotations.cause)
-
-    def edit_summary(self) -> None:
-        if self.annotations.summary:
-            self.edit(self.annotations.summary)
-        else:
-            self._write_new("summary")
-
-    def edit(self, annotation: Annotation) -> None:
-        def save(text: str) -> None:
-            if text or annotation.kind in ("bookmark", "cause"):
-                self._change(lambda store: store.edit(annotation.id, text))
-            else:
-                self.remove(annotation)
-
-        self._ask(annotation.kind, say(annotation.place), annotation.text, save)
-
-    def remove(self, annotation: Annotation) -> None:
-        self._change(lambda store: store.remove(annotation.id))
-
-    def restore(self, annotation: Annotation) -> None:
-        self._change(lambda store: store.restore(annotation.id))
+    def choose_import(self) -> None:
+        dialog = self._file_dialog(tr("Import annotations"), self.import_from)
+        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+        dialog.open()
 
     def close(self) -> bool:
-        """Saves what is waiting. False if that fails, and the user would rather keep the window open."""
-        if self._queue.has_unsaved:
-            thread = threading.Thread(target=self._queue.work, args=(None,), daemon=True)
-            thread.start()
-            thread.join(_CLOSING_SECONDS)
-        if self._queue.has_unsaved:
+        """Save what is waiting or being typed. False if that fails, and the user would rather stay."""
+        for dialog in self._window.findChildren(AnnotationDialog):
+            if dialog.isVisible() and dialog.text:
+                dialog.accept()
+        if not self.save_waiting():
             answer = QMessageBox.warning(
                 self._window,
                 tr("Annotations are not saved"),
@@ -141,59 +53,17 @@ class Annotator(QObject):
             )
             if answer != QMessageBox.StandardButton.Discard:
                 return False
-        self._timer.stop()
-        self._worker.cancel()
+        self.stop()
         return True
 
-    def _annotatable(self) -> Snapshot | None:
-        if self._snapshot and self._snapshot.preview:
-            self.refused.emit(tr("The logs are still being read. Annotate them in a moment."))
-            return None
-        return self._snapshot
+    def _file_dialog(self, title: str, on_chosen: Callable[[Path], None]) -> QFileDialog:
+        dialog = file_dialog(self._window, title, str(Path.home()), "JSON (*.json)")
+        dialog.fileSelected.connect(lambda name: on_chosen(Path(name)))
+        return dialog
 
-    def _write_new(self, kind: Kind, line_ids: Sequence[int] = (), rank: int | None = None) -> None:
-        snapshot = self._annotatable()
-        if snapshot is None:
-            return
-        ends = range_ends(line_ids)
-        (file, line), (last_file, last_line), *_ = (*map(snapshot.locate, ends), (None, None), (None, None))
-        draft = Annotation(
-            id="", kind=kind, rank=rank, file=file, line=line, last_file=last_file, last_line=last_line
-        )
-
-        def save(text: str) -> None:
-            if text or kind == "cause":
-                self._change(lambda store: store.add(snapshot, kind, text, line_ids=ends, rank=rank))
-
-        self._ask(kind, say(draft.place), "", save)
-
-    def _ask(self, kind: Kind, place: str, text: str, save: Callable[[str], None]) -> None:
-        dialog = AnnotationDialog(kind, place, text, self._window)
+    def _open_dialog(self, kind: Kind, place: str, text: str, save: Callable[[str], None]) -> None:
+        key = kind, place, text
+        dialog = AnnotationDialog(kind, place, self._cancelled.pop(key, text), self._window)
         dialog.accepted.connect(lambda: save(dialog.text))
+        dialog.rejected.connect(lambda: self._cancelled.update({key: dialog.text or text}))
         dialog.open()
-
-    def _change(self, change: _Change) -> None:
-        self._queue.changes.append(change)
-        self._refresh()
-
-    def _refresh(self) -> None:
-        queue, snapshot = self._queue, self._snapshot
-        self._worker.submit(lambda _: queue.work(snapshot), self._publish, interrupt=False)
-
-    def _publish(self, annotations: Annotations) -> None:
-        while self._queue.refusals:
-            self.refused.emit(say(self._queue.refusals.popleft()))
-        before, self.annotations = self.annotations, annotations
-        if annotations != before:
-            if annotations.problems != before.problems and self._queue.store.has_unsaved:
-                self.refused.emit(" ".join(map(say, annotations.problems[:1])))
-            self.changed.emit(annotations)
-
-
-def _run_of(snapshot: Snapshot | None) -> object:
-    """A key that stays the same for as long as the meaning of line ids does."""
-    return snapshot and (snapshot.listing.roots, snapshot.epoch, snapshot.preview)
-
-
-def _stage_of(snapshot: Snapshot) -> object:
-    return snapshot.progress >= 1, snapshot.verdict.attempt

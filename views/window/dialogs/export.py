@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from PySide6.QtCore import QStandardPaths, Qt, QUrl
+from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QGuiApplication
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -28,6 +28,7 @@ from ....report.gathering import UnmaskedReport, draft_report
 from ....report.markdown import render_markdown
 from ....report.model import Report
 from ....runs.snapshot import Snapshot
+from ....viewmodel.saving import folder_for_saving
 from ..background import Worker
 from ..text import plain_label
 from ..widgets import resize_on_screen
@@ -153,9 +154,7 @@ class ExportDialog(QDialog):
 
     def _choose_file(self) -> None:
         suffix = self.format.currentData()
-        # Never the working folder, which is often the logs' own.
-        folder = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
-        start = self._saved.parent if self._saved else Path(folder) if Path(folder).is_dir() else Path.home()
+        start = self._saved.parent if self._saved else folder_for_saving(self._listing)
         chooser = file_dialog(self, tr("Save the report"), str(start), f"*.{suffix}")
         chooser.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         chooser.setDefaultSuffix(suffix)

@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
 )
 
 from ....base.language import language, say, say_refusal, tr
+from ....index.line_ids import split_id
 from ....notes.drafting import NoteDraft, draft_note, save_note
 from ....notes.library import own_folder, team_folders
 from ....notes.trial import Trial, TrialResult
@@ -44,7 +45,9 @@ def _prepare(
     ids = [int(each) for each in line_ids[:_MOST_SELECTED_LINES]]
     texts = snapshot.read(np.array(ids, np.int64), _LONGEST_LINE)
     selected = {
-        snapshot.locate(line_id): parse_line(raw or b"", 0, snapshot.formats).message
+        snapshot.locate(line_id): parse_line(
+            raw or b"", 0, snapshot.logs[split_id(line_id)[0]].formats
+        ).message
         for line_id, raw in zip(ids, texts, strict=True)
     }
     # Notes are made to be shared.

@@ -1,4 +1,4 @@
-"""Notes as rich text, for the side panel, the list and the editor."""
+"""Rich text, and notes as such, for the side panel, the list and the editor."""
 
 from collections.abc import Sequence
 from html import escape
@@ -78,7 +78,7 @@ def reasons_html(match: NoteMatch, linked: bool = True, numbered: bool = True) -
 
 
 class NotePage(QTextBrowser):
-    """Shows a note. It loads nothing, and opens a web address only on a click."""
+    """Shows a note, or other rich text of ours. It loads nothing, and opens a web address only on a click."""
 
     activated = Signal(str, str)
     """The scheme and the rest of a link that is no web address."""

@@ -25,40 +25,22 @@ from PySide6.QtWidgets import (
 
 from ....annotations.model import Annotation, Annotations
 from ....base.language import say, tr
-from ....base.plain_text import clip, printable
+from ....base.plain_text import blank_controls, clip, printable
 from ....runs.snapshot import Snapshot
+from ....viewmodel.annotating import describe_annotation
 from .. import theme
 from ..dialogs.annotator import Annotator
 from ..text import plain_label, plain_tooltip
 
-_LONGEST_TEXT, _LONGEST_TOOLTIP = 240, 2000
+_LONGEST_TOOLTIP = 2000
 _MOST_PROBLEMS = 3
 _MARGIN = 7
-
-
-def _describe(annotation: Annotation, attempt: int) -> str:
-    kind = {
-        "summary": tr("Your summary"),
-        "cause": tr("Real cause"),
-        "comment": tr("Comment"),
-        "bookmark": tr("Bookmark"),
-    }[annotation.kind]
-    heading = [kind, say(annotation.place)]
-    if annotation.attempt != attempt and annotation.file is None:
-        heading.append(tr("attempt {number}", number=annotation.attempt))
-    if not annotation.saved:
-        heading.append(tr("not saved yet"))
-    lines = [" · ".join(filter(None, heading))]
-    if annotation.gone and annotation.file:
-        lines.append(tr("Its line is no longer in the logs."))
-    elif annotation.gone:
-        lines.append(tr("Written on earlier logs in this place."))
-    lines.append(clip(" ".join((annotation.text or annotation.quote).split()), _LONGEST_TEXT))
-    return printable("\n".join(filter(None, lines)))
+_LONGEST_BYLINE = 80
+BYLINE = Qt.ItemDataRole.AccessibleDescriptionRole
 
 
 class _Card(QStyledItemDelegate):
-    """Draws an item's first line as a heading, and wraps the rest under it."""
+    """Draws an item's first line as a heading, wraps the rest under it, and ends with its byline."""
 
     def __init__(self, view: QListWidget) -> None:
         super().__init__(view)
@@ -77,6 +59,8 @@ class _Card(QStyledItemDelegate):
         style.setFontWeight(QFont.Weight.Normal)
         style.setForeground(QColor(theme.colours().text))
         cursor.insertText(f"\n{body}".rstrip(), style)
+        style.setForeground(QColor(theme.colours().muted))
+        cursor.insertText(f"\n{index.data(BYLINE)}".rstrip(), style)
         return document
 
     def sizeHint(self, _: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
@@ -98,7 +82,7 @@ class _Card(QStyledItemDelegate):
 
 class AnnotationsPanel(QWidget):
     line_requested = Signal(object)
-    rank_requested = Signal(int)
+    ranks_requested = Signal(object)
 
     def __init__(self, annotator: Annotator, parent: QWidget | None = None) -> None:
         super().__init__(parent)
@@ -173,7 +157,8 @@ class AnnotationsPanel(QWidget):
         self.list.clear()
         self._items, colours = annotations.items, theme.colours()
         for annotation in self._items:
-            item = QListWidgetItem(_describe(annotation, self._attempt), self.list)
+            item = QListWidgetItem(describe_annotation(annotation, self._attempt), self.list)
+            item.setData(BYLINE, blank_controls(clip(annotation.byline, _LONGEST_BYLINE)))
             whole = "\n\n".join(filter(None, (annotation.text, annotation.quote)))
             item.setToolTip(plain_tooltip(printable(clip(whole, _LONGEST_TOOLTIP))))
             colour = colours.error if annotation == annotations.cause else colours.accent
@@ -204,7 +189,7 @@ class AnnotationsPanel(QWidget):
             if current.line_id is not None:
                 self.line_requested.emit(current.line_id)
             elif current.rank is not None:
-                self.rank_requested.emit(current.rank)
+                self.ranks_requested.emit([current.rank])
 
     def _edit_current(self) -> None:
         if current := self._current():

@@ -1,171 +1,196 @@
 """The verdict, across the top of the window."""
 
-import re
+from collections.abc import Callable
+from pathlib import PurePosixPath
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QColor, QFont, QPalette
-from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QLabel
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QFont, QPalette, QResizeEvent
+from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QLabel, QPushButton, QVBoxLayout, QWidget
 
 from ....annotations.model import Annotations
 from ....base.language import say, tr
-from ....base.verdict import Role, Verdict
+from ....base.plain_text import blank_controls, clip
+from ....base.verdict import SourceFrame
 from ....runs.snapshot import Snapshot
+from ....viewmodel.banner import BannerText, describe_banner
 from .. import theme
-from ..text import plain_label, plain_tooltip
-from ..widgets import FittedText, button, set_look
+from ..text import plain_label, plain_menu_text, plain_tooltip
+from ..widgets import ElidedLabel, FittedText, button, set_look
 
-_LONGEST_SUMMARY = 3000
-_LOOKS: dict[str, tuple[str, Role]] = {
-    "failed": ("error", "cause"),
-    "hung": ("warning", "silent"),
-    "interrupted": ("warning", "stopped"),
-    "ok": ("success", "fine"),
-}
+_TICK_MS = 1000
+_FEWEST_SUMMARY_LINES, _HEIGHT_PER_SUMMARY_LINE = 3, 175
+"""A longer summary scrolls, so that it leaves the log its room."""
+_MOST_CONCERNS = 3
+"""The Why panel lists them all."""
+_LONGEST_FILE_NAME = 40
+_TOP = Qt.AlignmentFlag.AlignTop
+
+
+class _ConcernRow(QWidget):
+    def __init__(self, go_to_line: Callable[[int], object]) -> None:
+        super().__init__()
+        self._line_id = 0
+        self.text = ElidedLabel("warning")
+        self.link = button(tr("Show the line"), lambda: go_to_line(self._line_id), "link")
+        row = QHBoxLayout(self)
+        row.setContentsMargins(0, 0, 0, 0)
+        row.addWidget(self.text)
+        row.addWidget(self.link)
+        row.addStretch(1)
+
+    def show_concern(self, text: str, line_id: int | None) -> None:
+        self._line_id = line_id or 0
+        self.text.setText(blank_controls(text))
+        self.link.setVisible(line_id is not None)
 
 
 class Banner(QFrame):
     go_requested = Signal()
     copy_requested = Signal()
+    export_requested = Signal()
+    capture_requested = Signal()
+    line_requested = Signal(object)
+    frame_requested = Signal(object)
+
+    text: BannerText
 
     def __init__(self) -> None:
         super().__init__()
         self.setObjectName("banner")
         self.setAccessibleName(tr("Verdict"))
-        self._shown: tuple[Verdict, str] | None = None
-        self._role: Role = "stopped"
-        self.title = ""
+        self._source: tuple[Snapshot, Annotations] | None = None
+        self._drawn: BannerText | None = None
         self._mark = QLabel()
         self.headline = FittedText(tr("Headline"), most_lines=2)
         font = QFont()
-        font.setPointSizeF(font.pointSizeF() * 1.3)
+        font.setPointSizeF(font.pointSizeF() * 1.25)
         font.setWeight(QFont.Weight.DemiBold)
         self.headline.setFont(font)
-        self.summary = FittedText(tr("Error Message Summary"), most_lines=4)
+        self.summary = FittedText(tr("Error Message Summary"), most_lines=_FEWEST_SUMMARY_LINES)
         self.summary.setFont(theme.log_font())
-        self.explanation = FittedText(tr("Explanation"), most_lines=3)
+        self.action = plain_label("", self, style="action")
+        self.advice = FittedText(tr("What to do next"), most_lines=2)
+        self.detail = ElidedLabel("muted")
         self.remark = FittedText(tr("Your summary"), most_lines=2)
-        self.remark.show_text("")
-        self.moment, self.trouble, self.confidence = (plain_label("", self, style="chip") for _ in range(3))
+        self.chips: list[QLabel] = []
+        self.concerns: list[_ConcernRow] = []
+        self.frame_button = button("", lambda: self.frame_requested.emit(self.text.frame), "link")
         self.go_button = button(
             tr("Go to"), self.go_requested.emit, "primary", tr("Go to the first failure (V)")
+        )
+        self.capture_button = button(
+            tr("Capture stacks"),
+            self.capture_requested.emit,
+            tip=tr("Ask each rank where it is, with py-spy"),
         )
         self.copy_button = button(
             tr("Copy"), self.copy_requested.emit, tip=tr("Copy the verdict, with secrets masked")
         )
+        self.export_button = button(
+            tr("Export…"), self.export_requested.emit, tip=tr("Save a report (Ctrl+E)")
+        )
         self._lay_out()
+        self.capture_button.hide()
+        self._colour()
         theme.changed.connect(self._colour)
+        # The age of the last line grows while no snapshot comes.
+        self._clock = QTimer(self, interval=_TICK_MS)
+        self._clock.timeout.connect(self._refresh)
+        self._clock.start()
 
     def _lay_out(self) -> None:
-        self._top = top = QHBoxLayout()
-        top.setSpacing(6)
+        top, advice, self._bottom = QHBoxLayout(), QHBoxLayout(), QHBoxLayout()
         top.addWidget(self.headline, 1)
-        top.addWidget(self.go_button, 0, Qt.AlignmentFlag.AlignTop)
-        top.addWidget(self.copy_button, 0, Qt.AlignmentFlag.AlignTop)
-        self._bottom = bottom = QHBoxLayout()
-        bottom.setSpacing(6)
-        bottom.addWidget(self.explanation, 1)
+        for each in (self.go_button, self.capture_button, self.copy_button, self.export_button):
+            top.addWidget(each, 0, _TOP)
+        advice.addWidget(self.action, 0, _TOP)
+        advice.addWidget(self.advice, 1)
+        self._bottom.addWidget(self.detail, 1)
+        self._bottom.addWidget(self.frame_button)
+        self._concerns = QVBoxLayout()
         grid = QGridLayout(self)
-        grid.setContentsMargins(12, 7, 12, 6)
-        grid.setHorizontalSpacing(8)
+        grid.setContentsMargins(10, 6, 10, 6)
+        grid.setHorizontalSpacing(6)
         grid.setVerticalSpacing(3)
-        self._mark.setFixedHeight(self.copy_button.sizeHint().height() + 2)
-        grid.addWidget(self._mark, 0, 0, Qt.AlignmentFlag.AlignTop)
+        self._mark.setFixedHeight(self.copy_button.sizeHint().height())
+        grid.addWidget(self._mark, 0, 0, _TOP)
         grid.addLayout(top, 0, 1)
         grid.addWidget(self.summary, 1, 1)
-        grid.addLayout(bottom, 2, 1)
-        grid.addWidget(self.remark, 3, 1)
+        grid.addLayout(self._concerns, 2, 1)
+        grid.addLayout(advice, 3, 1)
+        grid.addLayout(self._bottom, 4, 1)
+        grid.addWidget(self.remark, 5, 1)
+        for row in (top, advice, self._bottom):
+            row.setSpacing(6)
+        self._concerns.setSpacing(0)
 
     def show_snapshot(self, snapshot: Snapshot, annotations: Annotations) -> None:
-        verdict, failure = snapshot.verdict, snapshot.verdict.first_failure
-        remark = annotations.summary
-        self.remark.show_text(
-            tr("Your summary: {text}", text=remark.text[:_LONGEST_SUMMARY]) if remark else ""
+        self._source = snapshot, annotations
+        self._refresh()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.summary.set_most_lines(
+            max(_FEWEST_SUMMARY_LINES, self.window().height() // _HEIGHT_PER_SUMMARY_LINE)
         )
-        undecided = _why_undecided(snapshot)
-        if self._shown is not None and self._shown[0] is verdict and self._shown[1] == undecided:
+
+    def _refresh(self) -> None:
+        if self._source is None:
             return
-        self._shown = verdict, undecided
-        self.go_button.setVisible(failure is not None)
-        look, self._role = ("neutral", "stopped") if undecided else _LOOKS[verdict.outcome]
-        set_look(self, look)
-        self.title = undecided or say(verdict.headline)
-        self.headline.show_text(self.title)
-        summary = say(failure.summary).strip() if failure else ""
-        self.summary.show_text(summary[:_LONGEST_SUMMARY] + "…" * (len(summary) > _LONGEST_SUMMARY))
-        self.explanation.show_text(say(verdict.explanation))
-        # The chips get no row to themselves.
-        row = self._bottom if verdict.explanation else self._top
-        for place, chip in enumerate((self.moment, self.trouble, self.confidence), 1):
-            if row.indexOf(chip) < 0:
-                row.insertWidget(place, chip, 0, Qt.AlignmentFlag.AlignVCenter)
-        _fill(self.moment, _moment(verdict))
-        _fill(self.trouble, *_trouble(verdict))
-        _fill(self.confidence, *(_confidence(verdict) if failure and not annotations.cause else ("", "")))
-        self._colour()
+        snapshot, annotations = self._source
+        self.text = text = describe_banner(snapshot, annotations)
+        self.go_button.setVisible(snapshot.verdict.first_failure is not None)
+        self._show_concerns(snapshot)
+        if text == self._drawn:
+            return
+        self._drawn = text
+        set_look(self, text.tone)
+        self._show_mark()
+        self.headline.show_text(text.title)
+        self.summary.show_text(text.summary)
+        self.action.setText(text.action)
+        self.action.setVisible(bool(text.action))
+        self.advice.show_text(text.advice)
+        self.detail.setText(text.detail)
+        self.remark.show_text(text.remark)
+        _show_frame(self.frame_button, text.frame)
+        self._show_chips()
+
+    def _show_concerns(self, snapshot: Snapshot) -> None:
+        concerns = () if snapshot.verdict.first_failure else self.text.concerns[:_MOST_CONCERNS]
+        while len(self.concerns) < len(concerns):
+            self.concerns.append(_ConcernRow(self.line_requested.emit))
+            self._concerns.addWidget(self.concerns[-1])
+        for row, concern in zip(self.concerns, concerns, strict=False):
+            row.show_concern(say(concern.text), snapshot.line_id(concern.file, concern.line))
+        for place, row in enumerate(self.concerns):
+            row.setVisible(place < len(concerns))
+
+    def _show_chips(self) -> None:
+        while len(self.chips) < len(self.text.chips):
+            self.chips.append(plain_label(style="chip"))
+            self._bottom.addWidget(self.chips[-1], 0, Qt.AlignmentFlag.AlignVCenter)
+        for label, chip in zip(self.chips, self.text.chips, strict=False):
+            label.setText(chip.text)
+            label.setToolTip(plain_tooltip(chip.meaning))
+        for place, label in enumerate(self.chips):
+            label.setVisible(place < len(self.text.chips))
+
+    def _show_mark(self) -> None:
+        if self._drawn is not None:
+            self._mark.setPixmap(theme.role_icon(self._drawn.mark).pixmap(22, 22))
 
     def _colour(self) -> None:
-        self._mark.setPixmap(theme.role_icon(self._role).pixmap(24, 24))
-        for text in (self.headline, self.summary, self.explanation, self.remark):
+        self._show_mark()
+        for text in (self.headline, self.summary, self.advice, self.remark):
             palette = QPalette()
             palette.setColor(QPalette.ColorRole.Base, Qt.GlobalColor.transparent)
-            if text is self.explanation:
-                palette.setColor(QPalette.ColorRole.Text, QColor(theme.colours().muted))
             text.setPalette(palette)
 
 
-def _why_undecided(snapshot: Snapshot) -> str:
-    """The headline in place of the verdict's, until there are lines and all have been read."""
-    is_partial = snapshot.progress < 1 or snapshot.listing.fetching
-    if snapshot.verdict.outcome != "ok":
-        # An earlier failure may lie in the part that is unread.
-        return tr("Still reading. So far: {verdict}", verdict=say(snapshot.verdict.headline)) * is_partial
-    if is_partial:
-        return tr("No failure in what has been read so far")
-    if not any(map(len, snapshot.logs)):
-        return (
-            tr("There are no log lines here")
-            if snapshot.listing.closed
-            else tr("Waiting for the first log lines")
-        )
-    return say(snapshot.verdict.headline) if snapshot.listing.gaps else ""
-
-
-def _fill(chip: QLabel, text: str, tip: str = "") -> None:
-    chip.setText(text)
-    chip.setToolTip(plain_tooltip(tip))
-    chip.setVisible(bool(text))
-
-
-def _moment(verdict: Verdict) -> str:
-    failure = verdict.first_failure
-    if failure is None:
-        return ""
-    # Only a NaN is seen at its step; any other failure comes after the last step that was logged.
-    at, after = tr("step {step}", step=failure.step), tr("after step {step}", step=failure.step)
-    step = None if failure.step is None else at if failure.kind == "nan" else after
-    time = re.sub(r"(\.\d{3})000$", r"\1", failure.time or "")
-    return " · ".join(part[:32] for part in (failure.host, time, step) if part)
-
-
-def _trouble(verdict: Verdict) -> tuple[str, str]:
-    return {
-        None: ("", ""),
-        "code": (tr("Code"), tr("A restart will fail the same way: change the code.")),
-        "data": (tr("Data"), tr("Look at the samples and the reader.")),
-        "environment": (tr("Environment"), tr("Look at the libraries, drivers and disks of the machine.")),
-        "memory": (tr("Memory"), tr("The job needs more memory than it was given.")),
-        "network": (tr("Network"), tr("A restart may help; if it happens again, check the links.")),
-        "hardware": (tr("Hardware"), tr("Drain the node, and restart on another.")),
-        "scheduler": (
-            tr("Scheduler"),
-            tr("The scheduler ended the job: check its limits and submit it again."),
-        ),
-    }[verdict.trouble]
-
-
-def _confidence(verdict: Verdict) -> tuple[str, str]:
-    return {
-        "high": (tr("High confidence"), tr("The evidence rules out the other answers.")),
-        "medium": (tr("Medium confidence"), tr("This is the likeliest answer, but not the only one.")),
-        "low": (tr("Low confidence"), tr("The logs do not settle it: read the evidence.")),
-    }[verdict.confidence]
+def _show_frame(link: QPushButton, frame: SourceFrame | None) -> None:
+    link.setVisible(frame is not None)
+    if frame is not None:
+        line = f":{frame.line}" if frame.line else ""
+        name = clip(PurePosixPath(frame.path.replace("\\", "/")).name, _LONGEST_FILE_NAME)
+        link.setText(plain_menu_text(blank_controls(name) + line))
+        link.setToolTip(plain_tooltip(tr("Open {place} in the editor", place=frame.path + line)))

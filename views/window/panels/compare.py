@@ -69,6 +69,10 @@ class ComparePanel(InsightPanel):
         self.outline.line_requested.connect(self.line_requested)
         self.add_to_body(self.outline)
 
+    @property
+    def good_paths(self) -> tuple[str, ...]:
+        return self._reference.paths if self._reference else ()
+
     def choose_folder(self) -> None:
         self._ask(QFileDialog.FileMode.Directory)
 

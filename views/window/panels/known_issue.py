@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QDialog, QFrame, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QFrame, QVBoxLayout, QWidget
 
 from ....base.language import language, say, tr
 from ....diagnosis.model import Diagnosis
@@ -15,16 +15,16 @@ from ....notes.model import NoteMatch
 from ....runs.snapshot import Snapshot
 from ..background import Task, Worker
 from ..dialogs import note_page as page
-from ..widgets import button
 
 _Links = tuple[IssueSearch | None, tuple[SourceLink, ...]]
 
 
-class KnownIssuePanel(QWidget):
+class KnownIssuePanel(QFrame):
     line_requested = Signal(object)
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
+        self.setProperty("look", "section")
         self.note_folders: Sequence[Path] = ()
         """Those that `--notes` named."""
         self.selected_lines: Callable[[], Sequence[int]] = tuple
@@ -38,17 +38,9 @@ class KnownIssuePanel(QWidget):
         self.page.setFrameShape(QFrame.Shape.NoFrame)
         self.page.setAccessibleName(tr("Known issue"))
         self.page.activated.connect(self._follow)
-        self.write_button = button(tr("Write a note…"), self.write_note)
-        buttons = QHBoxLayout()
-        buttons.setContentsMargins(8, 6, 8, 6)
-        buttons.setSpacing(6)
-        buttons.addWidget(self.write_button)
-        buttons.addWidget(button(tr("All notes…"), self.list_notes))
         layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        layout.addWidget(self.page, 1)
-        layout.addLayout(buttons)
+        layout.setContentsMargins(0, 1, 0, 0)
+        layout.addWidget(self.page)
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
@@ -130,7 +122,7 @@ class KnownIssuePanel(QWidget):
                 html += f"<p>{page.muted(escape(tr('This matched, but not on the first failure.')))}</p>"
             html += page.body_html(note, page.reasons_html(opened, numbered=not snapshot.preview))
         elif snapshot.verdict.outcome == "ok":
-            html = f"<p>{page.muted(escape(tr('No failure seen, so there is nothing to look up.')))}</p>"
+            html = ""
         else:
             html = f"<p><b>{escape(tr('No note explains this failure.'))}</b></p>"
         html += self._links_html(offer_search=not explained)
@@ -141,6 +133,8 @@ class KnownIssuePanel(QWidget):
                 for match in others
             ]
             html += page.heading(tr("Also in these logs")) + page.bullets(items)
+        offers = page.link("write:", tr("Write a note…")), page.link("list:", tr("All notes…"))
+        html += f'<p style="margin-top: 12px">{page.muted(" · ").join(offers)}</p>'
         self.page.show_html(html, keep_position)
 
     def _links_html(self, offer_search: bool) -> str:
@@ -164,7 +158,11 @@ class KnownIssuePanel(QWidget):
     def _follow(self, scheme: str, number: str) -> None:
         if self._snapshot is None:
             return
-        if scheme == "note":
+        if scheme == "write":
+            self.write_note()
+        elif scheme == "list":
+            self.list_notes()
+        elif scheme == "note":
             self.show_note(self._snapshot.notes[int(number)].note.id)
         elif match := self._open_match():
             reason = match.reasons[int(number)]

@@ -58,6 +58,12 @@ class NoticeStrip(QFrame):
             )
             self.next_button.setVisible(len(self.notices) > 1)
 
+    def bring_up(self, notices: Sequence[Notice]) -> None:
+        """Show the first of the notices, which answers what the user has just done, even if dismissed."""
+        self._dismissed.discard(notices[0].text)
+        self._turn = 0
+        self.show_notices(notices)
+
     def _accept(self) -> None:
         if accept := self.notices[self._turn].accept:
             accept()

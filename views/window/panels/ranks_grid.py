@@ -19,25 +19,32 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QAbstractScrollArea, QToolTip
 
 from ....base.language import tr
+from ....viewmodel.ranks_standing import SUSPECT
 from ....viewmodel.roster import RosterEntry
 from .. import theme
 from ..text import plain_tooltip
 from .ranks_tree import describe
 
 _MARGIN = 6
-_SHAPE = 8
+_SHAPE = 6
+_NARROWEST_CELL, _HOST_GAP = 20, 2
+_HEADING_SHARE = 0.28
 
 
 class _Row(NamedTuple):
     top: int
     cells: range
-    """Places in the grid's order; none in a host's heading."""
+    """Places in the grid's order."""
+    host: range
+    """The places of all the ranks of its host."""
     heading: str = ""
+    """The host's name, beside its first row."""
 
 
 class RanksGrid(QAbstractScrollArea):
     chosen = Signal(object)
     """Carries a set of ranks."""
+    laid_out = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -45,6 +52,7 @@ class RanksGrid(QAbstractScrollArea):
         self.setFrameShape(QAbstractScrollArea.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        self.setProperty("look", "page")
         self._font = QFont()
         self._font.setPointSizeF(self._font.pointSizeF() * 0.78)
         self._hosts: Sequence[tuple[str | None, Sequence[RosterEntry]]] = ()
@@ -53,7 +61,9 @@ class RanksGrid(QAbstractScrollArea):
         self._selected: frozenset[int | None] = frozenset()
         self._current = 0
         self._columns = self._cell_width = 1
-        self._cell_height = QFontMetrics(self._font).height() + _SHAPE + 9
+        self._left = _MARGIN
+        self.height_needed = 0
+        self._cell_height = QFontMetrics(self._font).height() + _SHAPE + 6
 
     def show_hosts(self, hosts: Sequence[tuple[str | None, Sequence[RosterEntry]]], *, repaint: bool) -> None:
         self._hosts = hosts
@@ -75,26 +85,33 @@ class RanksGrid(QAbstractScrollArea):
         return self._cell(next(place for place, entry in enumerate(self._entries) if entry.rank == rank))
 
     def _lay_out(self) -> None:
+        metrics, room = QFontMetrics(self._font), self.viewport().width() - 2 * _MARGIN
+        named = len(self._hosts) > 1 or any(host for host, _ in self._hosts)
+        headings = [(host or tr("Host unknown")) * named for host, _ in self._hosts]
+        widest = max(map(metrics.horizontalAdvance, headings), default=0)
+        heading_width = min(widest + _MARGIN, round(room * _HEADING_SHARE)) if named else 0
+        self._left, room = _MARGIN + heading_width, room - heading_width
         digits = len(str(max((entry.rank or 0 for entry in self._entries), default=0)))
-        room = self.viewport().width() - 2 * _MARGIN
-        fitting = max(1, room // max(22, QFontMetrics(self._font).horizontalAdvance("0" * digits) + 4))
-        self._columns = 1 << (fitting.bit_length() - 1)  # as hosts have devices
+        fitting = max(1, room // max(_NARROWEST_CELL, metrics.horizontalAdvance("0" * digits) + 2))
+        fitting = min(fitting, 2 * max((len(entries) for _, entries in self._hosts), default=1) - 1)
+        self._columns = 1 << (fitting.bit_length() - 1)  # a power of two, as hosts have devices
         self._cell_width = max(1, room // self._columns)
-        self._rows, top, place = [], 2, 0
-        for host, entries in self._hosts:
-            if host is not None or len(self._hosts) > 1:
-                self._rows.append(_Row(top, range(place, place), host or tr("Host unknown")))
-                top += QFontMetrics(self._font).height() + 5
-            end = place + len(entries)
-            for first in range(place, end, self._columns):
-                self._rows.append(_Row(top, range(first, min(end, first + self._columns))))
+        self._rows, top, place = [], 0, 0
+        for heading, (_, entries) in zip(headings, self._hosts, strict=True):
+            host = range(place, place + len(entries))
+            for first in host[:: self._columns]:
+                cells = range(first, min(host.stop, first + self._columns))
+                self._rows.append(_Row(top, cells, host, heading if first == place else ""))
                 top += self._cell_height
-            place = end
+            top, place = top + _HOST_GAP, host.stop
+        self.height_needed = top
         bar = self.verticalScrollBar()
-        bar.setRange(0, max(0, top + _MARGIN - self.viewport().height()))
+        bar.setRange(0, max(0, top - self.viewport().height()))
+        bar.setEnabled(bar.maximum() > 0)
         bar.setPageStep(self.viewport().height())
         bar.setSingleStep(self._cell_height)
         self.viewport().update()
+        self.laid_out.emit()
 
     def _row_at(self, y: int) -> int:
         return max(
@@ -105,7 +122,7 @@ class RanksGrid(QAbstractScrollArea):
 
     def _cell(self, place: int) -> QRect:
         row = self._rows[bisect.bisect_right(self._rows, place, key=lambda row: row.cells.start) - 1]
-        left = _MARGIN + (place - row.cells.start) * self._cell_width
+        left = self._left + (place - row.cells.start) * self._cell_width
         return QRect(left, row.top - self.verticalScrollBar().value(), self._cell_width, self._cell_height)
 
     def _place_at(self, point: QPoint) -> int | None:
@@ -140,10 +157,9 @@ class RanksGrid(QAbstractScrollArea):
         if (place := self._place_at(point)) is not None:
             if event.button() == Qt.MouseButton.LeftButton or self._entries[place].rank not in self._selected:
                 self._choose(place, event.modifiers())
-        elif self._rows and (row := self._rows[self._row_at(point.y())]).heading:
-            first = self._entries[row.cells.start]
-            group = next(entries for _, entries in self._hosts if entries[0] is first)
-            self._selected = frozenset(entry.rank for entry in group)
+        elif self._rows and point.x() < self._left:
+            host = self._rows[self._row_at(point.y())].host
+            self._selected = frozenset(self._entries[place].rank for place in host)
             self.viewport().update()
             self.chosen.emit(self._selected)
 
@@ -179,26 +195,31 @@ class RanksGrid(QAbstractScrollArea):
             for row in self._rows[self._row_at(0) : self._row_at(self.viewport().height()) + 1]:
                 if row.heading:
                     painter.setPen(QColor(theme.colours().muted))
-                    baseline = row.top - self.verticalScrollBar().value() + painter.fontMetrics().ascent() + 4
-                    painter.drawText(_MARGIN + 1, baseline, row.heading)
+                    box = self._cell(row.cells.start)
+                    box.setCoords(_MARGIN + 2, box.top(), self._left, box.bottom())
+                    # Hosts' names differ at their ends.
+                    name = painter.fontMetrics().elidedText(
+                        row.heading, Qt.TextElideMode.ElideLeft, box.width()
+                    )
+                    painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, name)
                 for place in row.cells:
                     self._paint_cell(painter, place)
 
     def _paint_cell(self, painter: QPainter, place: int) -> None:
         colours, entry = theme.colours(), self._entries[place]
         box = QRectF(self._cell(place)).adjusted(1, 1, -1, -1)
-        suspect, selected = entry.role in ("cause", "silent"), entry.rank in self._selected
+        suspect, selected = entry.standing in SUSPECT, entry.rank in self._selected
         fill = QColor(colours.selection if selected else colours.window)
-        painter.setBrush(theme.role_colour(entry.role) if suspect and entry.role else fill)
+        painter.setBrush(theme.role_colour(entry.standing) if suspect and entry.standing else fill)
         focused = self.hasFocus() and place == self._current
         if selected or focused:
             painter.setPen(QColor(colours.text if focused else colours.accent))
         else:
             painter.setPen(Qt.PenStyle.NoPen)
         painter.drawRoundedRect(box, 3, 3)
-        ink = QColor(colours.base if suspect else colours.text)
-        if entry.role:
-            shape = QRectF(box.center().x() - _SHAPE / 2, box.top() + 4, _SHAPE, _SHAPE)
-            theme.paint_role(painter, entry.role, shape, ink if suspect else None)
+        ink = QColor(colours.base if suspect else colours.muted)
+        if entry.standing:
+            shape = QRectF(box.center().x() - _SHAPE / 2, box.top() + 3, _SHAPE, _SHAPE)
+            theme.paint_role(painter, entry.standing, shape, ink if suspect else None)
         painter.setPen(ink)
-        painter.drawText(box.adjusted(-2, _SHAPE + 4, 2, 0), Qt.AlignmentFlag.AlignCenter, str(entry.rank))
+        painter.drawText(box.adjusted(-2, _SHAPE + 3, 2, 0), Qt.AlignmentFlag.AlignCenter, str(entry.rank))

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from PySide6.QtCore import QItemSelectionModel, QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QItemSelectionModel, QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QIcon
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from ....base.language import say, tr
 from ....runs.selection import Query
+from ....viewmodel.ranks_standing import standing_word
 from ....viewmodel.roster import RosterEntry, combine, covers
 from .. import theme
 from ..text import plain_tooltip
@@ -17,7 +18,7 @@ _MOST_ROWS = 200
 
 def describe(entry: RosterEntry) -> str:
     """Describe an entry, for tooltips and screen readers."""
-    lines = [say(entry.name) + (f": {theme.role_word(entry.role)}" if entry.role else "")]
+    lines = [say(entry.name) + (f": {standing_word(entry.standing)}" if entry.standing else "")]
     if entry.inferred:
         lines.append(tr("No line states this number: it is inferred."))
     if entry.host:
@@ -56,11 +57,12 @@ class RanksTree(QTreeWidget):
     def keyboardSearch(self, search: str) -> None:
         """Do nothing: letters are the window's keys, not a search in the tree."""
 
-    def show_entries(self, entries: Sequence[RosterEntry], query: Query) -> None:
+    def show_entries(self, entries: Sequence[RosterEntry], query: Query, *, all_listed: bool) -> None:
         self._query = query
         with QSignalBlocker(self):
             self._fill(self.invisibleRootItem(), entries)
-            self._open_lone_entry()
+            if all_listed:
+                self._open_lone_entry()
             self._select()
 
     def _open_lone_entry(self) -> None:
@@ -76,6 +78,16 @@ class RanksTree(QTreeWidget):
             if isinstance(item, _Item) and item.entry is not None:
                 yield item, item.entry
                 yield from self.rows(item)
+
+    def height_needed(self) -> int:
+        """The height of the rows that are not folded away."""
+        count, item = 0, self.topLevelItem(0)
+        while item is not None:
+            count, item = count + 1, self.itemBelow(item)
+        return count * self.sizeHintForRow(0)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(100, 2 * self.fontMetrics().height())
 
     def _fill(self, parent: QTreeWidgetItem, entries: Sequence[RosterEntry]) -> None:
         """List entries under a parent, keeping its rows so that what is open stays open in a live run."""
@@ -103,10 +115,11 @@ class RanksTree(QTreeWidget):
     def _show_entry(self, item: _Item, entry: RosterEntry) -> None:
         item.entry = entry
         item.setText(0, say(entry.name) + " *" * entry.inferred)
-        item.setIcon(0, theme.role_icon(entry.role) if entry.role else QIcon())
+        standing = entry.standing
+        item.setIcon(0, theme.role_icon(standing) if standing else QIcon())
         count = "" if entry.line_count is None else f"{entry.line_count:,}"
-        item.setText(1, theme.role_word(entry.role) if entry.role else count)
-        item.setForeground(1, theme.role_colour(entry.role) if entry.role else QColor(theme.colours().muted))
+        item.setText(1, standing_word(standing) if standing else count)
+        item.setForeground(1, theme.role_colour(standing) if standing else QColor(theme.colours().muted))
         item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         description = describe(entry)
         item.setData(0, Qt.ItemDataRole.AccessibleDescriptionRole, description)

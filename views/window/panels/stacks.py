@@ -83,7 +83,5 @@ class StacksPanel(InsightPanel):
 
     def _show(self, result: list[OutlineRow]) -> None:
         self.outline.show_rows(result)
-        advice = tr(
-            "No stack was printed. If the job is stuck, save a py-spy dump of each rank beside the logs."
-        )
+        advice = tr("No stack was printed. If the job is stuck, use File > Capture stacks.")
         self.say_instead("" if result else advice)

@@ -1,15 +1,17 @@
-"""The evidence for the verdict, each piece linked to its line."""
+"""The evidence for the verdict and the concerns, each linked to its line, and what was not found."""
 
+from collections.abc import Sequence
 from html import escape
 
-from PySide6.QtCore import QSizeF, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 
-from ....base.language import say, tr
+from ....base.language import language, say, tr
 from ....base.plain_text import clip
+from ....base.progress import Concern
 from ....base.verdict import Evidence
 from ....runs.snapshot import Snapshot
-from ..dialogs.note_page import NotePage, link, muted
+from ..dialogs.note_page import NotePage, bullets, heading, link, muted
 
 _LONGEST_TEXT = 600
 _MOST_PIECES = 60
@@ -17,42 +19,62 @@ _MOST_PIECES = 60
 
 class WhyPanel(NotePage):
     line_requested = Signal(object)
+    note_requested = Signal(str)
 
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName(tr("Why"))
-        self.activated.connect(lambda _, line_id: self.line_requested.emit(int(line_id)))
+        self.activated.connect(self._on_link)
         self._snapshot: Snapshot | None = None
-        self.document().documentLayout().documentSizeChanged.connect(self._take_no_more_room)
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         if self.isVisible():
-            self._render()
+            self.show_html(_page(snapshot), keep_position=True)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
-        self._render()
+        if self._snapshot is not None:
+            self.show_snapshot(self._snapshot)
 
-    def _take_no_more_room(self, size: QSizeF) -> None:
-        self.setMaximumHeight(max(self.minimumSizeHint().height(), int(size.height()) + 2))
-
-    def _render(self) -> None:
-        if snapshot := self._snapshot:
-            pieces = enumerate(snapshot.verdict.evidence[:_MOST_PIECES], 1)
-            rows = "".join(_row(snapshot, number, piece) for number, piece in pieces)
-            empty = muted(tr("When a rank fails or stalls, the evidence appears here."))
-            self.show_html(f"<table>{rows}</table>" if rows else empty, keep_position=True)
+    def _on_link(self, scheme: str, target: str) -> None:
+        if scheme == "line":
+            self.line_requested.emit(int(target))
+        elif self._snapshot is not None and self._snapshot.notes:
+            self.note_requested.emit(self._snapshot.notes[0].note.id)
 
 
-def _row(snapshot: Snapshot, number: int, piece: Evidence) -> str:
-    body = escape(clip(say(piece.text), _LONGEST_TEXT))
-    if piece.file:
-        # A preview's line numbers are not the real ones.
-        place = f"{piece.file}:{piece.line}" if piece.line and not snapshot.preview else piece.file
-        line_id = snapshot.line_id(piece.file, piece.line)
-        body += "<br>" + (muted(escape(place)) if line_id is None else link(f"line:{line_id}", place))
-    return (
+def _page(snapshot: Snapshot) -> str:
+    verdict = snapshot.verdict
+    html = _pieces(snapshot, verdict.evidence)
+    if verdict.concerns:
+        html += heading(tr("Concerns")) + _pieces(snapshot, verdict.concerns)
+    if missing := verdict.missing_evidence[:_MOST_PIECES]:
+        html += heading(tr("Looked for and not found")) + bullets([muted(_text(each)) for each in missing])
+    if snapshot.notes and snapshot.notes[0].explains_verdict:
+        # The note itself is further down, and on a small screen out of view.
+        title = link("note:first", snapshot.notes[0].note.title(language()))
+        html = f"<p>{muted(escape(tr('Known issue:')))} {title}</p>{html}"
+    return html or f"<p>{muted(escape(tr('When a rank fails or stalls, the evidence appears here.')))}</p>"
+
+
+def _text(text: str) -> str:
+    return escape(clip(say(text), _LONGEST_TEXT))
+
+
+def _pieces(snapshot: Snapshot, pieces: Sequence[Evidence | Concern]) -> str:
+    rows = [
         f'<tr><td class="muted" style="padding-right: 6px">{number}</td>'
-        f'<td style="padding-bottom: 7px">{body}</td></tr>'
-    )
+        f'<td style="padding-bottom: 7px">{_text(piece.text)}{_place(snapshot, piece)}</td></tr>'
+        for number, piece in enumerate(pieces[:_MOST_PIECES], 1)
+    ]
+    return f'<table style="margin-top: 4px">{"".join(rows)}</table>' if rows else ""
+
+
+def _place(snapshot: Snapshot, piece: Evidence | Concern) -> str:
+    if not piece.file:
+        return ""
+    # A preview's line numbers are not the real ones.
+    place = f"{piece.file}:{piece.line}" if piece.line and not snapshot.preview else piece.file
+    line_id = snapshot.line_id(piece.file, piece.line)
+    return "<br>" + (muted(escape(place)) if line_id is None else link(f"line:{line_id}", place))

@@ -30,6 +30,7 @@ def create_application(on_fatal: Callable[[str], NoReturn]) -> QApplication:
     application = QApplication(["paddlelogview"])
     qInstallMessageHandler(None)
     application.setApplicationName("paddlelogview")
+    application.setDesktopFileName("paddlelogview")
     application.setWindowIcon(icon("paddlelogview"))
     return application
 
@@ -37,7 +38,7 @@ def create_application(on_fatal: Callable[[str], NoReturn]) -> QApplication:
 def run_window(target: Target | None, options: Options, on_fatal: Callable[[str], NoReturn]) -> int:
     application = create_application(on_fatal)
     GarbageTimer(application)
-    window = MainWindow(preferences := Preferences(application), options)
+    window = MainWindow(preferences := Preferences(application, options.language), options)
     if target is not None:
         window.open(target, options)
     window.show()

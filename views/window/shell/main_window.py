@@ -1,5 +1,6 @@
 """The window: it holds at most one open run, and starts out light so that it appears at once."""
 
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
@@ -20,9 +21,11 @@ from .preferences import Preferences
 from .run_view_builder import RunViewBuilder
 from .session import Session
 from .status import StatusBar
+from .view_state import ViewState
 from .welcome import Opening, Welcome
 
 if TYPE_CHECKING:
+    from ....runs.capture.capturing import Capture
     from ....runs.snapshot import Snapshot
     from .run_commands import RunCommands
     from .run_view import RunView
@@ -42,6 +45,8 @@ class MainWindow(QMainWindow):
         self.page: QWidget | None = None
         self._options = replace(options, attempt=None, encoding=None)
         self._builder: RunViewBuilder | None = None
+        self._left_state = ViewState()
+        """What the last view of this run has left for the next."""
         self.notifier = Notifier(self)
         self.setAcceptDrops(True)
         self.resize((self.screen().availableSize() - QSize(0, 30)).boundedTo(QSize(1440, 900)))
@@ -56,20 +61,16 @@ class MainWindow(QMainWindow):
         if self.session is not None and not self.session.target.repeatable:
             self.new_window().open(target, options)  # what a pipe gave cannot be had again
             return
-        if not self._end_session():
-            return
-        self.session = Session(target, options or self._options, self)
-        self.session.updated.connect(self._show_snapshot)
-        self.session.failed.connect(self._show_failure)
-        self._show_start()
+        if self._end_session():
+            self._start_session(target, options or self._options, ViewState())
 
     def close_run(self, error: str = "") -> None:
         if self._end_session():
             self._show_start(error)
 
     def reload(self) -> None:
-        if self.session is not None:
-            self.open(self.session.target, self.session.options)
+        if (session := self.session) and self._end_session():
+            self._start_session(session.target, session.options, self._left_state)
 
     def stop_reading(self) -> None:
         if self.session is None or self.run_view is None:
@@ -82,8 +83,8 @@ class MainWindow(QMainWindow):
         return (self.session.options.encoding or "").lower() or None if self.session else None
 
     def set_encoding(self, encoding: str | None) -> None:
-        if self.session is not None:
-            self.open(self.session.target, replace(self.session.options, encoding=encoding))
+        if (session := self.session) and self._end_session():
+            self._start_session(session.target, replace(session.options, encoding=encoding), self._left_state)
 
     def browse(self, *, folder: bool) -> None:
         recent = self.preferences.window_state.recent
@@ -151,6 +152,23 @@ class MainWindow(QMainWindow):
         ).decode()
         event.setAccepted(self._end_session())
 
+    def _start_session(self, target: Target, options: Options, state: ViewState) -> None:
+        self._left_state = state
+        self.session = Session(target, options, self)
+        self.session.updated.connect(self._show_snapshot)
+        self.session.failed.connect(self._show_failure)
+        self._show_start()
+
+    def _show_capture(self, capture: "Capture") -> None:
+        """Open the run again, with the stacks that were just captured among its logs."""
+        if (session := self.session) and self._end_session():
+            target = replace(
+                session.target, provide=lambda: nullcontext([*session.target.paths, str(capture.folder)])
+            )
+            self._start_session(
+                target, replace(session.options, one_job=True), ViewState(warnings=capture.warnings)
+            )
+
     def _build(self) -> None:
         """Make everything that holds words: at the start, and again in another language."""
         if not self._drop_run_view():
@@ -183,12 +201,12 @@ class MainWindow(QMainWindow):
 
     def _show_start(self, error: str = "") -> None:
         self.menus.show_run({})
-        self.status.totals.clear()
+        self.status.show_actions(())
         self._show_title()
         if self.session is not None:
             self.status.show_progress(tr("Reading"))
             self._show_page(Opening(say(self.session.target.name)))
-            self._builder = RunViewBuilder(self.session, self.preferences.window_state, self._middle)
+            self._builder = RunViewBuilder(self.session, self.preferences, self._left_state, self._middle)
             self._builder.finished.connect(self._refresh)
             return
         menus = self.menus
@@ -224,10 +242,11 @@ class MainWindow(QMainWindow):
         self.run_view = view
         view.message.connect(self.status.tell)
         view.titled.connect(self._show_title)
-        view.open_requested.connect(self.open)
+        view.outside.captured.connect(self._show_capture)
         view.reload_requested.connect(self.reload)
         view.show_snapshot(snapshot)
         self.menus.show_run(commands.by_menu)
+        self.status.show_actions(commands.for_status_bar)
         self.menus.view_menu_opening.connect(commands.refresh)
         self._show_page(view)
         view.log.setFocus()
@@ -252,7 +271,7 @@ class MainWindow(QMainWindow):
         if self.run_view is not None:
             if not self.run_view.annotator.close():
                 return False
-            self.run_view.leave()
+            self._left_state = self.run_view.leave()
             self.run_view = None
         if self._builder is not None:
             self._builder.discard()

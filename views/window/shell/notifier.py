@@ -29,10 +29,12 @@ class Notifier(QObject):
         if verdict.attempt != verdict.attempts:
             return
         seen, self._seen = self._seen, (verdict.outcome, verdict.attempts)
-        if self.enabled and seen not in (None, self._seen) and verdict.outcome != "ok":
-            self._send(run_name, say(verdict.headline))
+        if seen not in (None, self._seen) and verdict.outcome != "ok":
+            self.send(run_name, say(verdict.headline))
 
-    def _send(self, title: str, text: str) -> None:
+    def send(self, title: str, text: str) -> None:
+        if not self.enabled:
+            return
         QApplication.alert(self._window)
         self.notified.emit(title, text)
         if QApplication.platformName() == "offscreen":

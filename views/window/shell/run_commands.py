@@ -7,30 +7,17 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QApplication, QToolButton
+from PySide6.QtWidgets import QApplication, QMenu
 
-from ....annotations.model import Annotations
 from ....base.language import say, tr
+from ....runs.capture.capturing import can_capture
 from ....runs.selection import Query
-from ....runs.snapshot import Snapshot
+from ....viewmodel.exports import report_markdown, verdict_text
+from ....viewmodel.roster import ranks_to_compare
 from ..background import Worker
 from ..widgets import action
 from .menus import Items
 from .run_view import RunView
-
-
-def _verdict_text(snapshot: Snapshot) -> str:
-    from ....redaction.redactor import redact_verdict
-    from ....report.text import render_text
-
-    return render_text(redact_verdict(snapshot.verdict, snapshot.excerpts))
-
-
-def _markdown(snapshot: Snapshot, annotations: Annotations) -> str:
-    from ....report.gathering import draft_report
-    from ....report.markdown import render_markdown
-
-    return render_markdown(draft_report(snapshot, annotations).masked()[0])
 
 
 class RunCommands(QObject):
@@ -44,6 +31,11 @@ class RunCommands(QObject):
         self.clear_cause = action(view, tr("Unmark the real cause"), annotator.clear_cause)
         self.earlier = action(view, tr("Earlier attempt"), partial(self._step_attempt, -1), "Alt+Left")
         self.later = action(view, tr("Later attempt"), partial(self._step_attempt, 1), "Alt+Right")
+        self.capture = action(view, tr("Capture stacks"), lambda: view.outside.capture_stacks(view.snapshot))
+        self.open_frame = action(
+            view, tr("Open the failure's code in the editor"), self._open_frame, "Ctrl+D"
+        )
+        self.export_annotations = action(view, tr("Export the annotations…"), annotator.choose_export)
         self._on_rank = [
             action(view, text, partial(self._with_rank, call))
             for text, call in (
@@ -55,7 +47,11 @@ class RunCommands(QObject):
         self.by_menu: dict[str, Items] = {
             "file": [
                 action(view, tr("Compare with a good run…"), self._compare),
+                self.capture,
+                None,
                 action(view, tr("Export a report…"), self.export, "Ctrl+E"),
+                self.export_annotations,
+                action(view, tr("Import annotations…"), annotator.choose_import),
             ],
             "edit": [
                 *log.edit,
@@ -67,6 +63,7 @@ class RunCommands(QObject):
             "view": [*log.view, None, self.beside, self.original, None, *self._layout_actions()],
             "go": [
                 action(view, tr("First failure"), view.go_to_failure, "V"),
+                self.open_frame,
                 *log.go,
                 None,
                 action(view, tr("All ranks, by time"), lambda: ranks.choose(Query()), "A"),
@@ -87,10 +84,10 @@ class RunCommands(QObject):
         for widget in (ranks.tree, ranks.grid):
             widget.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
             widget.addActions([self.beside, *self._on_rank])
-        self.beside_button = QToolButton()
-        self.beside_button.setDefaultAction(self.beside)
-        self._space.centre.setCornerWidget(self.beside_button)
-        view.toolbar.export_requested.connect(self.export)
+        self._space.beside_button.setDefaultAction(self.beside)
+        self.for_status_bar = [self._toggles["plots"]]
+        view.banner.capture_requested.connect(self.capture.trigger)
+        view.banner.export_requested.connect(self.export)
         view.banner.copy_requested.connect(self.copy_verdict)
         view.log.write_note_requested.connect(self.write_note)
         view.original_requested.connect(self.show_original)
@@ -98,8 +95,7 @@ class RunCommands(QObject):
 
     def _layout_actions(self) -> list[QAction]:
         def toggle(name: str) -> None:
-            part = self._space.parts[name]
-            part.setHidden(not part.isHidden())
+            self._space.show_part(name, not self._space.is_shown(name))
 
         self._toggles = {
             name: action(self._view, text, partial(toggle, name), key, checked=True)
@@ -109,7 +105,19 @@ class RunCommands(QObject):
                 ("side", tr("Side panel"), "F9"),
             )
         }
-        return [*self._toggles.values(), action(self._view, tr("Reset the layout"), self._space.reset)]
+        return [
+            *self._toggles.values(),
+            self._plot_menu(),
+            action(self._view, tr("Reset the layout"), self._space.reset),
+        ]
+
+    def _plot_menu(self) -> QAction:
+        """Make the submenu of the plot's options. They exist once the plot does, which opening it sees to."""
+        space, menu = self._space, QMenu(tr("Plot"), self._view)
+        menu.aboutToShow.connect(lambda: space.reveal(space.metrics))
+        menu.aboutToShow.connect(space.metrics.get)
+        space.metrics.made.connect(lambda panel: menu.addActions(panel.menu_actions))
+        return menu.menuAction()
 
     def _panel_actions(self) -> list[QAction]:
         space = self._space
@@ -129,6 +137,10 @@ class RunCommands(QObject):
                 action(self._view, title, partial(space.focus, panel), f"Ctrl+{number}")
                 for number, (title, panel) in enumerate(panels.items(), 1)
             ),
+            action(self._view, tr("Ranks as a table"), partial(space.focus, space.ranks_table), "T"),
+            action(self._view, tr("Frequent messages"), partial(space.focus, space.messages), "U"),
+            action(self._view, tr("Collectives"), partial(space.focus, space.collectives)),
+            action(self._view, tr("Attempts"), partial(space.focus, space.attempts)),
             action(self._view, tr("Next panel"), partial(space.focus_next, 1), "F6"),
             action(self._view, tr("Previous panel"), partial(space.focus_next, -1), "Shift+F6"),
         ]
@@ -141,9 +153,13 @@ class RunCommands(QObject):
         self.earlier.setEnabled(verdict.attempt > 1 and not view.session.stopped)
         self.later.setEnabled(verdict.attempt < verdict.attempts and not view.session.stopped)
         self.beside.setChecked(bool(view.log.side_by_side_ranks))
-        self._space.make_room(len(view.log.side_by_side_ranks))
+        self.open_frame.setEnabled(view.banner.text.frame is not None)
+        self.export_annotations.setEnabled(bool(view.annotator.annotations.items))
+        self.capture.setEnabled(bool(view.session.target.paths) and can_capture(view.snapshot))
+        looks_stuck = verdict.outcome == "hung" or any(each.kind == "quiet" for each in verdict.concerns)
+        view.banner.capture_button.setVisible(looks_stuck and self.capture.isEnabled())
         for name, toggle in self._toggles.items():
-            toggle.setChecked(not self._space.parts[name].isHidden())
+            toggle.setChecked(self._space.is_shown(name))
 
     def export(self) -> None:
         def show(module: Any) -> None:
@@ -152,11 +168,11 @@ class RunCommands(QObject):
         self._importer.submit(lambda _: import_module("..dialogs.export", __package__), show)
 
     def copy_verdict(self) -> None:
-        self._copy(partial(_verdict_text, self._view.shown), tr("Copied the verdict, with secrets masked."))
+        self._copy(partial(verdict_text, self._view.shown), tr("Copied the verdict, with secrets masked."))
 
     def copy_markdown(self) -> None:
         self._view.message.emit(tr("Preparing the report…"))
-        make = partial(_markdown, self._view.snapshot, self._view.annotator.annotations)
+        make = partial(report_markdown, self._view.snapshot, self._view.annotator.annotations)
         self._copy(make, tr("Copied the report, with secrets masked."))
 
     def write_note(self) -> None:
@@ -181,8 +197,11 @@ class RunCommands(QObject):
         self._space.compare.get().choose_folder()
 
     def _step_attempt(self, by: int) -> None:
-        verdict = self._view.snapshot.verdict
-        self._view.choose_attempt(None if verdict.attempt + by >= verdict.attempts else verdict.attempt + by)
+        self._view.choose_attempt(self._view.snapshot.verdict.attempt + by)
+
+    def _open_frame(self) -> None:
+        if frame := self._view.banner.text.frame:
+            self._view.open_frame(frame)
 
     def _with_rank(self, call: Callable[[int], object]) -> None:
         match list(self._view.ranks.query.ranks or ()):
@@ -192,7 +211,8 @@ class RunCommands(QObject):
                 self._view.message.emit(tr("Select one rank first."))
 
     def _toggle_side_by_side(self) -> None:
-        ranks = self._view.ranks.ranks_to_compare() if self.beside.isChecked() else []
+        panel = self._view.ranks
+        ranks = ranks_to_compare(panel.ranks, panel.query) if self.beside.isChecked() else []
         if self.beside.isChecked() and len(ranks) < 2:
             self._view.message.emit(tr("This run has no two ranks to put side by side."))
         else:

@@ -1,25 +1,24 @@
 """An open run: hands each snapshot to the panels, and carries requests from one panel to another."""
 
 from collections.abc import Sequence
-from dataclasses import replace
-from typing import Any
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from ....annotations.model import Annotations
 from ....base.language import say, tr
-from ....config.window_state import WindowState
+from ....base.verdict import SourceFrame
 from ....runs.selection import Query
 from ....runs.snapshot import Snapshot
-from ....sources.listing import RunChoice
-from ....viewmodel.target import from_choice
+from ....viewmodel.navigator import Navigator
 from ..background import Worker
 from ..panels.banner import Banner
 from ..panels.notices import Notice, NoticeStrip
-from .navigator import Navigator
+from .outside import OutsideTools
+from .preferences import Preferences
+from .run_header import RunHeader
 from .session import Session
-from .toolbar import Toolbar
+from .view_state import ViewState
 from .workspace import Workspace
 
 
@@ -30,60 +29,82 @@ class RunView(QWidget):
 
     message = Signal(str)
     titled = Signal(str)
-    open_requested = Signal(object)
     reload_requested = Signal()
     original_requested = Signal()
     state_changed = Signal()
 
     def __init__(
-        self, session: Session, window_state: WindowState, workspace: Workspace, parent: QWidget
+        self,
+        session: Session,
+        preferences: Preferences,
+        workspace: Workspace,
+        state: ViewState,
+        parent: QWidget,
     ) -> None:
         """It stays hidden until it has been given a snapshot."""
         super().__init__(parent)
         self.hide()
         self.session, self.workspace, self.annotator = session, workspace, workspace.annotator
         self.stop_reason = ""
-        self._window_state = window_state
-        self._overruled: tuple[object, object, Any] = None, None, None
-        self._navigator = Navigator(workspace, window_state.position_in(session.target.paths))
+        self.outside = OutsideTools(preferences, self)
+        self._window_state = preferences.window_state
+        self._own_notices = [Notice(say(warning)) for warning in state.warnings]
+        place = state.place or self._window_state.position_in(session.target.paths)
+        self._navigator = Navigator(workspace.log.browser, place)
         self.log, self.ranks = self.workspace.log, self.workspace.ranks
-        self.toolbar = Toolbar(say(session.target.name), self.log.search_box)
+        self.header = RunHeader(say(session.target.name))
         self.banner, self.notices = Banner(), NoticeStrip()
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
-        for widget in (self.toolbar, self.banner, self.notices):
-            column.addWidget(widget)
-        column.addWidget(self.workspace, 1)
+        column.addWidget(self.banner)
+        column.addWidget(self.notices)
+        column.addWidget(workspace, 1)
+        workspace.place_header(self.header)
         self._connect()
-        self.workspace.restore_state(window_state.layout)
+        self._restore(state)
 
     def _connect(self) -> None:
-        self.toolbar.attempt_chosen.connect(self.choose_attempt)
-        self.toolbar.run_chosen.connect(
-            lambda paths: self.open_requested.emit(from_choice(self._runs(), paths))
-        )
+        self.header.attempt_chosen.connect(self.choose_attempt)
         self.banner.go_requested.connect(self.go_to_failure)
+        self.banner.line_requested.connect(self.go_to_line)
+        self.banner.frame_requested.connect(self.open_frame)
         self.ranks.query_chosen.connect(self._on_ranks_chosen)
         self.workspace.line_requested.connect(self.go_to_line)
+        self.workspace.attempt_requested.connect(self.choose_attempt)
+        self.workspace.parts_changed.connect(self.state_changed)
         self.log.base_query_changed.connect(self.workspace.show_query)
         self.log.base_query_changed.connect(self.state_changed)
-        self.log.message.connect(self.message)
+        self.log.frame_requested.connect(self.open_frame)
         self.log.note_requested.connect(self.workspace.show_note)
         self.log.annotate_requested.connect(self.annotator.comment)
         self.log.bookmark_requested.connect(self.annotator.toggle_bookmark)
         self.log.cause_requested.connect(self.annotator.mark_cause)
         self.annotator.changed.connect(self._on_annotations)
-        self.annotator.refused.connect(self.message)
+        self.outside.refused.connect(self._show_refusal)
+        for part in (self.log, self.workspace, self.annotator, self.outside):
+            part.message.connect(self.message)
+
+    def _restore(self, state: ViewState) -> None:
+        workspace, layout = self.workspace, self._window_state.layout
+        workspace.restore_layout(layout)
+        if isinstance(switches := layout.get("log"), dict):
+            self.log.restore_state(switches)
+        if state.good_paths:
+            workspace.compare.get().compare_with(state.good_paths)
+            workspace.centre.reveal(workspace.compare)
+        workspace.centre.setCurrentIndex(state.tab)
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
         self.annotator.show_snapshot(snapshot)
         self.log.show_snapshot(snapshot)
         self._show_verdict()
-        self.toolbar.show_snapshot(snapshot, self.session.stopped)
-        self.toolbar.show_runs(self._runs())
+        self.header.show_snapshot(snapshot, self.session.stopped)
         self._navigator.follow_verdict(snapshot)
+
+    def open_frame(self, frame: SourceFrame) -> None:
+        self.outside.open_frame(frame, self.snapshot)
 
     def go_to_line(self, line_id: int) -> None:
         self._navigator.take_over()
@@ -101,21 +122,22 @@ class RunView(QWidget):
         self.workspace.reveal(self.log)
         self.log.show_side_by_side(ranks)
 
-    def choose_attempt(self, attempt: int | None) -> None:
-        self._navigator.await_attempt(attempt or self.snapshot.verdict.attempts)
-        self.session.judge_attempt(attempt)
+    def choose_attempt(self, attempt: int) -> None:
+        """Judge this attempt. If it is the last, go on to any that starts later."""
+        last = self.snapshot.verdict.attempts
+        self._navigator.await_attempt(attempt)
+        self.session.judge_attempt(None if attempt == last else attempt)
 
-    def leave(self) -> None:
+    def leave(self) -> ViewState:
         """Remember the layout and the place, and stop the panels' work."""
-        self.workspace.make_room(0)
-        self._window_state.layout |= self.workspace.save_state()
-        if (paths := self.session.target.paths) and (place := self._navigator.place_in(self.snapshot)):
+        self._window_state.layout |= self.workspace.save_layout() | {"log": self.log.save_state()}
+        place = self._navigator.place_in(self.snapshot)
+        if place and (paths := self.session.target.paths):
             self._window_state.visit(paths).position = place
         for worker in self.findChildren(Worker):
             worker.cancel()
-
-    def _runs(self) -> Sequence[RunChoice]:
-        return self.session.target.siblings or self.snapshot.listing.runs
+        compare = self.workspace.compare.panel
+        return ViewState(place, compare.good_paths if compare else (), self.workspace.centre.currentIndex())
 
     def _on_ranks_chosen(self, query: Query) -> None:
         self._navigator.take_over()
@@ -128,22 +150,19 @@ class RunView(QWidget):
         self._show_verdict()
 
     def _show_verdict(self) -> None:
-        snapshot, annotations = self.snapshot, self.annotator.annotations
-        if annotations.cause is None:
-            self.shown = snapshot
-        else:
-            if self._overruled[0] is not snapshot.diagnosis or self._overruled[1] != annotations.cause:
-                diagnosis = replace(snapshot.diagnosis, verdict=annotations.overrule(snapshot.verdict))
-                self._overruled = snapshot.diagnosis, annotations.cause, diagnosis
-            self.shown = replace(snapshot, diagnosis=self._overruled[2])
-        self.banner.show_snapshot(self.shown, annotations)
-        self.workspace.show_snapshot(snapshot, self.shown)
+        self.shown = self.annotator.overrule(self.snapshot)
+        self.banner.show_snapshot(self.shown, self.annotator.annotations)
+        self.workspace.show_snapshot(self.snapshot, self.shown)
         self.notices.show_notices(self._notices())
         self.state_changed.emit()
-        self.titled.emit(self.banner.title)
+        self.titled.emit(self.banner.text.headline)
+
+    def _show_refusal(self, notice: Notice) -> None:
+        self._own_notices = [notice]
+        self.notices.bring_up(self._notices())
 
     def _notices(self) -> list[Notice]:
-        listing, notices = self.snapshot.listing, []
+        listing, notices = self.snapshot.listing, list(self._own_notices)
         if self.session.stopped:
             text = self.stop_reason or tr("Reading has stopped: the verdict covers only what was read.")
             again = (

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
-from ....config.window_state import WindowState
 from ..background import Worker
+from .preferences import Preferences
 from .session import Session
+from .view_state import ViewState
 
 if TYPE_CHECKING:
     from .run_commands import RunCommands
@@ -21,12 +22,12 @@ _REST_MS = 5
 class RunViewBuilder(QObject):
     finished = Signal()
 
-    def __init__(self, session: Session, window_state: WindowState, parent: QWidget) -> None:
+    def __init__(self, session: Session, preferences: Preferences, state: ViewState, parent: QWidget) -> None:
         """The view will be a hidden child of `parent`."""
         super().__init__(parent)
         self.view: RunView | None = None
         self.commands: RunCommands
-        self._steps = self._assemble(session, window_state, parent)
+        self._steps = self._assemble(session, preferences, state, parent)
         self._timer = QTimer(self, interval=_REST_MS, singleShot=True)
         self._timer.timeout.connect(self._step)
         self._importer = Worker(self)
@@ -44,7 +45,9 @@ class RunViewBuilder(QObject):
         if next(self._steps, True) is None:
             self._timer.start()
 
-    def _assemble(self, session: Session, window_state: WindowState, parent: QWidget) -> Iterator[None]:
+    def _assemble(
+        self, session: Session, preferences: Preferences, state: ViewState, parent: QWidget
+    ) -> Iterator[None]:
         from ..log.panel import LogPanel
         from .run_commands import RunCommands
         from .run_view import RunView
@@ -58,7 +61,7 @@ class RunViewBuilder(QObject):
         workspace = Workspace(log, session.options)
         self.destroyed.connect(workspace.deleteLater)
         yield
-        view = RunView(session, window_state, workspace, parent)
+        view = RunView(session, preferences, workspace, state, parent)
         self.destroyed.connect(view.deleteLater)
         self.commands = RunCommands(view)
         yield

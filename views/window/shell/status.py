@@ -1,9 +1,11 @@
-"""The status bar: what the run holds, and progress that can be cancelled."""
+"""The status bar: what the run holds, progress that can be cancelled, and switches for the panels."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QProgressBar, QStatusBar
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QProgressBar, QStatusBar, QToolButton
 
 from ....base.language import tr
 from ..text import plain_label
@@ -33,7 +35,20 @@ class StatusBar(QStatusBar):
         self.setMinimumHeight(self.cancel_button.sizeHint().height() + 5)
         for widget in (self.activity, self.progress, self.cancel_button, self.totals):
             self.addPermanentWidget(widget)
+        self._switches: list[QToolButton] = []
         self.show_progress("")
+
+    def show_actions(self, actions: Sequence[QAction]) -> None:
+        """Show a run's switches, in place of the last run's and its totals."""
+        self.totals.clear()
+        for switch in self._switches:
+            self.removeWidget(switch)
+            switch.deleteLater()
+        self._switches = [QToolButton() for _ in actions]
+        for switch, action in zip(self._switches, actions, strict=True):
+            switch.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            switch.setDefaultAction(action)
+            self.addPermanentWidget(switch)
 
     def tell(self, message: str) -> None:
         self.showMessage(message, _MESSAGE_MS)

@@ -2,13 +2,12 @@
 
 import functools
 from dataclasses import dataclass
-from typing import Literal
 
 from PySide6.QtCore import QObject, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPainter, QPainterPath, QPixmap, QPolygonF
 
-from ....base.language import tr
 from ....base.verdict import Role
+from ....viewmodel.ranks_standing import Standing, standing_word
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -94,25 +93,21 @@ DARK = Colours(
     ansi=("#9aa4b2", "#ff8585", "#62cc85", "#e3c55f", "#72aaff", "#d79bf5", "#56c8d8", "#e0e4ea"),
 )
 
-Shape = Literal["cross", "triangle", "square", "diamond", "circle"]
 ROLES: tuple[Role, ...] = ("cause", "silent", "victim", "stopped", "fine")
 """The most suspect first."""
-_SHAPES: dict[Role, Shape] = {
-    "cause": "cross",
-    "silent": "diamond",
-    "victim": "triangle",
-    "stopped": "square",
-    "fine": "circle",
-}
-_CORNERS = {
-    "triangle": ((0, -0.48), (0.52, 0.42), (-0.52, 0.42)),
-    "square": ((-0.4, -0.4), (0.4, -0.4), (0.4, 0.4), (-0.4, 0.4)),
-    "diamond": ((0, -0.54), (0.54, 0), (0, 0.54), (-0.54, 0)),
-    "cross": (
+_CORNERS: dict[Standing, tuple[tuple[float, float], ...]] = {
+    "victim": ((0, -0.48), (0.52, 0.42), (-0.52, 0.42)),
+    "concern": ((0, 0.5), (0.52, -0.4), (-0.52, -0.4)),
+    "stopped": ((-0.4, -0.4), (0.4, -0.4), (0.4, 0.4), (-0.4, 0.4)),
+    "silent": ((0, -0.54), (0.54, 0), (0, 0.54), (-0.54, 0)),
+    "unseen": ((-0.42, -0.1), (0.42, -0.1), (0.42, 0.1), (-0.42, 0.1)),
+    "finished": ((-0.54, 0.06), (-0.36, -0.12), (-0.16, 0.08), (0.38, -0.44), (0.56, -0.26), (-0.16, 0.44)),
+    "cause": (
         *((-0.5, -0.3), (-0.3, -0.5), (0, -0.2), (0.3, -0.5), (0.5, -0.3), (0.2, 0)),
         *((0.5, 0.3), (0.3, 0.5), (0, 0.2), (-0.3, 0.5), (-0.5, 0.3), (-0.2, 0)),
     ),
 }
+role_word = standing_word
 _LOG_FAMILIES = ("JetBrains Mono", "Cascadia Mono", "SF Mono", "Menlo", "Consolas", "DejaVu Sans Mono")
 
 
@@ -152,35 +147,28 @@ def _installed_log_families() -> list[str]:
     return [family for family in _LOG_FAMILIES if family in installed]
 
 
-def role_colour(role: Role) -> QColor:
+def role_colour(role: Standing) -> QColor:
     now = colours()
-    by_role = {"cause": now.error, "silent": now.silent, "victim": now.warning, "fine": now.success}
-    return QColor(by_role.get(role, now.muted))
-
-
-def role_word(role: Role) -> str:
-    return {
-        "cause": tr("cause"),
-        "silent": tr("silent"),
-        "victim": tr("victim"),
-        "stopped": tr("stopped"),
-        "fine": tr("fine"),
-    }[role]
+    troubled = {"cause": now.error, "silent": now.silent, "victim": now.warning, "concern": now.warning}
+    working = dict.fromkeys(("fine", "running", "finished"), now.success)
+    return QColor((troubled | working).get(role, now.muted))
 
 
 @functools.cache
-def role_shape(role: Role) -> QPainterPath:
+def role_shape(role: Standing) -> QPainterPath:
     """A role's outline, one unit wide around the origin, so that pyqtgraph takes it as a symbol."""
     path = QPainterPath()
-    if _SHAPES[role] == "circle":
-        path.addEllipse(QPointF(0, 0), 0.42, 0.42)
-    else:
-        path.addPolygon(QPolygonF([QPointF(x, y) for x, y in _CORNERS[_SHAPES[role]]]))
+    if role in _CORNERS:
+        path.addPolygon(QPolygonF([QPointF(x, y) for x, y in _CORNERS[role]]))
         path.closeSubpath()
+    else:
+        path.addEllipse(QPointF(0, 0), 0.42, 0.42)
+    if role == "ends":
+        path.addEllipse(QPointF(0, 0), 0.27, 0.27)  # a ring
     return path
 
 
-def paint_role(painter: QPainter, role: Role, box: QRectF, colour: QColor | None = None) -> None:
+def paint_role(painter: QPainter, role: Standing, box: QRectF, colour: QColor | None = None) -> None:
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.translate(box.center())
@@ -189,12 +177,12 @@ def paint_role(painter: QPainter, role: Role, box: QRectF, colour: QColor | None
     painter.restore()
 
 
-def role_icon(role: Role) -> QIcon:
+def role_icon(role: Standing) -> QIcon:
     return _role_icon(role, role_colour(role).name())
 
 
 @functools.cache
-def _role_icon(role: Role, colour: str) -> QIcon:
+def _role_icon(role: Standing, colour: str) -> QIcon:
     pixmap = QPixmap(64, 64)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:

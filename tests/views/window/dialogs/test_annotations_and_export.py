@@ -1,4 +1,5 @@
 import threading
+from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import Qt
@@ -107,6 +108,24 @@ def test_a_summary_and_a_cause_but_nothing_from_a_cancelled_dialog(qtbot, window
     wait_for_rows(qtbot, panel, "Your summary\nIn short")
 
 
+def test_text_survives_a_slip_of_escape_and_the_closing_of_the_run(window, annotator, run):
+    annotator.comment_on_rank(0)
+    open_dialog(window).editor.setPlainText("half a thought")
+    open_dialog(window).reject()
+    annotator.comment_on_rank(0)
+    assert annotator.close()
+    assert [each.text for each in annotations_of(run).items] == ["half a thought"]
+
+
+def test_a_comment_is_kept_when_the_job_overwrites_the_log_meanwhile(
+    qtbot, window, annotator, panel, snapshot, run
+):
+    annotator.comment([snapshot.line_id("workerlog.1", 5)])
+    annotator.show_snapshot(replace(load(write_run(run, minute=20)), epoch=1))
+    write(qtbot, window, "odd")
+    wait_for_rows(qtbot, panel, "Comment · workerlog.1:5\nIts line is no longer in the logs.\nodd")
+
+
 def test_another_windows_annotation_appears_by_itself(qtbot, panel, run):
     annotate(run, "comment", "from there", rank=1)
     wait_for_rows(qtbot, panel, "Comment · rank 1\nfrom there")
@@ -143,7 +162,7 @@ def test_quick_changes_are_all_saved_at_closing_and_off_the_windows_thread(
 
 def test_what_cannot_be_saved_is_shown_and_holds_the_window_open(qtbot, annotator, panel, run, monkeypatch):
     data_folder().write_text("a file where the folder should be")
-    with qtbot.waitSignal(annotator.refused, timeout=PATIENCE):
+    with qtbot.waitSignal(annotator.message, timeout=PATIENCE):
         annotator.bookmark_rank(1)
     wait_for_rows(qtbot, panel, "Bookmark · rank 1 · not saved yet")
     assert "not saved yet" in panel.problems.text()

@@ -120,7 +120,7 @@ def test_a_note_written_from_selected_frames_matches_once_saved(qtbot, tmp_path)
     snapshot = open_run(tmp_path, crash("phi::Table<float>::Find(int)", "phi::Lookup()", "phi::Run()"))
     panel = panel_on(qtbot, snapshot)
     panel.selected_lines = lambda: [snapshot.line_id("workerlog.0", line) for line in (5, 7)]
-    qtbot.mouseClick(panel.write_button, Qt.MouseButton.LeftButton)
+    click(qtbot, panel.page, "Write a note")
     editor = panel.findChild(NoteEditor)
     qtbot.waitUntil(lambda: "It matches this run, and comes first." in words(editor.preview), timeout=WAIT)
     assert (

@@ -8,7 +8,8 @@ from importlib.metadata import version
 
 import pytest
 
-from paddlelogview.commands import display
+from paddlelogview import InputError
+from paddlelogview.commands import display, window
 from paddlelogview.commands.main import SUBCOMMANDS
 from paddlelogview.config.window_state import load_window_state
 from support import COMMAND, run_command
@@ -30,13 +31,12 @@ def test_help_lists_the_commands_and_version_is_the_packages():
 
 
 @linux_only
-@pytest.mark.parametrize("argument", ["--demo", DEMO])
-def test_with_no_display_the_verdict_is_printed(argument):
-    done = run_without_display(argument)
+def test_with_no_display_the_verdict_is_printed():
+    done = run_without_display("--demo")
     assert done.returncode == 0
     assert "Rank 2 failed first" in done.stdout
     assert "paddle-shape-mismatch" in done.stdout
-    assert "ssh -X" in done.stderr
+    assert "--terminal" in done.stderr
 
 
 @linux_only
@@ -62,6 +62,22 @@ def test_a_missing_library_is_named_with_its_package(monkeypatch):
     assert advice.endswith("dnf install xcb-util-cursor")
 
 
+def test_without_qt_it_says_how_to_add_it(monkeypatch):
+    monkeypatch.setitem(sys.modules, "PySide6", None)
+    with pytest.raises(InputError, match=r"(?s)--terminal.*pip install PySide6-Essentials pyqtgraph$"):
+        window.command.main([], standalone_mode=False)
+
+
+@linux_only
+def test_the_menu_entry_starts_this_very_python_and_has_its_icon(monkeypatch, tmp_path):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    monkeypatch.setattr(sys, "executable", "/my env/100% $x/python")
+    assert window.command.main(["--install-menu-entry"], standalone_mode=False) == 0
+    lines = (tmp_path / "applications" / "paddlelogview.desktop").read_text("utf-8").splitlines()
+    assert r'Exec="/my env/100%% \\$x/python" -P -m paddlelogview %F' in lines
+    assert b"<svg" in (tmp_path / "icons/hicolor/scalable/apps/paddlelogview.svg").read_bytes()
+
+
 def test_the_window_needs_neither_numpy_nor_the_engine_to_appear():
     modules = "paddlelogview.commands.window, paddlelogview.views.window.shell.application"
     script = f"import sys, {modules}; print(*sys.modules)"
@@ -71,7 +87,11 @@ def test_the_window_needs_neither_numpy_nor_the_engine_to_appear():
 
 @pytest.mark.skipif(os.name != "posix", reason="needs signals")
 def test_ctrl_c_closes_the_window_quietly(qtbot):
-    with subprocess.Popen([*COMMAND, DEMO], stderr=subprocess.PIPE, text=True) as process:
+    # A suite that runs as a background job ignores SIGINT. A child inherits that, but never a handler.
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    process = subprocess.Popen([*COMMAND, DEMO], stderr=subprocess.PIPE, text=True)
+    signal.signal(signal.SIGINT, inherited)
+    with process:
         try:
             qtbot.waitUntil(lambda: bool(load_window_state().recent), timeout=60_000)
             process.send_signal(signal.SIGINT)

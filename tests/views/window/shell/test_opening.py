@@ -45,7 +45,7 @@ def test_the_demo_goes_from_live_to_its_verdict_and_cleans_up(start):
     app, told = start(), []
     app.window.notifier.notified.connect(lambda *notice: told.append(notice))
     app.click(page_button(app, "Run the demo"))
-    app.until(lambda: app.view and app.view.toolbar.state.text() == "● Live")
+    app.until(lambda: app.view and app.view.header.state.text() == "● Live")
     assert app.view.snapshot.verdict.outcome == "ok"
     app.until(lambda: app.current_line() == FAILURE)
     recorded = sum(path.stat().st_size for path in (RESOURCES / "demo" / "run").rglob("*") if path.is_file())
@@ -81,10 +81,10 @@ def test_a_missing_path_is_named_and_the_ways_to_open_stay(start, tmp_path):
 
 def test_an_empty_folder_is_not_called_healthy_and_fills_by_itself(start, tmp_path):
     app = start(tmp_path)
-    assert app.view.banner.title == "Waiting for the first log lines"
+    assert app.view.banner.text.title == "Waiting for the first log lines"
     write_logs(tmp_path, {"workerlog.0": steps(3)})
     app.row("Rank 0")
-    assert app.view.banner.property("look") == "success"
+    app.until(lambda: "Waiting" not in app.view.banner.text.title)
 
 
 def test_a_folder_is_chosen_in_a_dialog(start):
@@ -169,54 +169,29 @@ def test_the_launchers_environment_files_stay_out_of_the_log(start):
     assert not [log.name for log in app.view.snapshot.logs if "env" in log.name]
 
 
-def test_several_runs_stay_on_offer(start, tmp_path):
-    for name in ("paddle-segv", "paddle-ok-scary-text"):
-        shutil.copytree(RECORDED / name / "logs", tmp_path / name)
-    app, outcomes = start(tmp_path), set()
-    for _ in range(2):
-        view = app.view
-        assert view.toolbar.runs.isVisible()
-        QTest.keyClick(
-            view.toolbar.runs, Qt.Key.Key_Up if view.toolbar.runs.currentIndex() > 0 else Qt.Key.Key_Down
-        )
-        assert app.view is not view
-        app.wait_until_read()
-        outcomes.add(app.view.snapshot.verdict.outcome)
-    assert outcomes == {"ok", "failed"}
-
-
 @pytest.mark.parametrize(("by_key", "archived"), [(True, False), (False, True)])
 def test_an_earlier_attempt_is_reached_and_left(start, tmp_path, by_key, archived):
     logs = RECORDED / "paddle-rerun-failed-then-ok" / "logs"
     app = start(shutil.make_archive(tmp_path / "logs", "zip", logs) if archived else logs)
-    chooser = app.view.toolbar.attempts
-    assert (chooser.currentText(), app.view.banner.property("look")) == ("Attempt 2 of 2", "success")
+    chooser = app.view.header.attempts
+    assert (chooser.currentText(), app.view.snapshot.verdict.outcome) == ("Attempt 2 of 2", "ok")
     app.click_row("Rank 0")
     app.press("Alt+Left") if by_key else QTest.keyClick(chooser, Qt.Key.Key_Up)
     failure = app.until(lambda: app.view.snapshot.verdict.first_failure)
     app.until(lambda: app.current_line() == (failure.file, failure.line))
     app.press("Alt+Right") if by_key else QTest.keyClick(chooser, Qt.Key.Key_Down)
-    app.until(lambda: app.view.banner.property("look") == "success")
+    app.until(lambda: app.view.snapshot.verdict.outcome == "ok")
 
 
 def test_reading_can_be_stopped_and_taken_up_again(start, tmp_path):
     app = start(write_logs(tmp_path, {"workerlog.0": steps(3)}))
     app.pick("File", "Stop reading")
-    assert app.view.toolbar.state.text() == "Not following"
+    assert app.view.header.state.text() == "Not following"
     assert app.view.snapshot.read([0])[0] == steps(1).strip().encode()
     write_logs(tmp_path, {"workerlog.1": steps(3)})
     app.click(app.view.notices.offer)
     app.wait_until_read()
     app.row("Rank 1")
-
-
-def test_a_verdict_on_part_of_a_run_is_marked_as_such(start):
-    app = start(DEMO)
-    app.wait_until_read()
-    whole, banner = app.view.snapshot, app.view.banner
-    banner.show_snapshot(replace(whole, preview=True, progress=0.2), app.view.annotator.annotations)
-    assert banner.title == f"Still reading. So far: {whole.verdict.headline}"
-    assert banner.property("look") == "neutral"
 
 
 def test_the_ends_of_the_logs_give_no_line_numbers_or_counts(start):

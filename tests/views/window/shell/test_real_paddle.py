@@ -59,7 +59,7 @@ def test_the_window_goes_from_empty_to_live_to_the_right_verdict(start, tmp_path
 
     def is_training():
         ranks = {entry.rank for entry in app.view.ranks.ranks if entry.line_count > 20}
-        return ranks == {0, 1, 2} and app.view.toolbar.state.text() == "● Live"
+        return ranks == {0, 1, 2} and app.view.header.state.text() == "● Live"
 
     with launched(folder, trigger) as launcher:
         app.until(lambda: is_training() or launcher.poll() is not None, PATIENCE_MS)

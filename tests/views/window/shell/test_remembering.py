@@ -32,25 +32,20 @@ def quit_program(app):
 
 
 def show_every_panel(app):
-    for number in range(9, 0, -1):
-        app.press(f"Ctrl+{number}")
     space = app.view.workspace
-    for late in (
-        space.stacks,
-        space.compare,
-        space.differences,
-        space.annotations,
-        space.timeline,
-        space.metrics,
-    ):
-        app.until(lambda late=late: late.panel)
+    centre = (space.ranks_table, space.compare, space.stacks)
+    late_panels = (space.annotations, space.differences, *centre, space.timeline, space.metrics)
+    for late in (*late_panels, space.known_issue):
+        space.reveal(late)
+        late.get()
+    app.press("Ctrl+1")
 
 
 def test_the_theme_changes_at_once_and_is_saved(start):
     app = start(DEMO)
     app.pick("View", "Theme", "Dark")
-    assert app.view.toolbar.grab().toImage().pixelColor(2, 2) == QColor(theme.DARK.window)
-    assert load_settings().theme == "dark"
+    assert app.view.header.grab().toImage().pixelColor(2, 2) == QColor(theme.DARK.window)
+    app.until(lambda: load_settings().theme == "dark")
 
 
 def luminance(colour):
@@ -78,7 +73,7 @@ def test_the_language_changes_with_the_run_still_open(start):
     app.until(lambda: app.current_line() == FAILURE)
     assert app.window.session is session
     assert "最先" in app.window.windowTitle()
-    assert load_settings().language == "zh"
+    app.until(lambda: load_settings().language == "zh")
     app.press("A")
     app.until(lambda: app.selected() == ["全部（按时间）"])
 
@@ -86,7 +81,7 @@ def test_the_language_changes_with_the_run_still_open(start):
 def test_damaged_settings_are_reported_until_they_are_mended(start):
     write_logs(settings_path().parent, {settings_path().name: 'theme = "dark\n'})
     app = start()
-    assert "damaged" in app.window.notices.label.text()
+    assert "line 1" in app.window.notices.label.text()
     settings_path().write_text('theme = "dark"\n')
     app.until(lambda: theme.colours() is theme.DARK)
     assert not app.window.notices.isVisible()
@@ -103,10 +98,10 @@ def test_layout_and_recent_runs_come_back(start):
     assert app.window.height() == 600
     app.click(next(each for each in app.window.page.findChildren(QPushButton) if each.text() == "run"))
     app.wait_until_read()
-    assert app.view.workspace.plots.isHidden()
+    assert app.view.workspace.plots.isVisible()
     assert app.view.log.commands.wrap.isChecked()
     app.pick("View", "Reset the layout")
-    assert app.view.workspace.plots.isVisible()
+    assert app.view.workspace.plots.isHidden()
     app.press("Ctrl+W")
     app.pick("File", "Recent runs", str(DEMO))
     app.wait_until_read()
@@ -128,7 +123,7 @@ def test_the_place_in_a_run_comes_back_unless_the_verdict_has_changed(start, tmp
     app.click_row("Rank 1")
     app.view.go_to_line(app.view.snapshot.line_id("workerlog.1", 120))
     app.until(lambda: app.current_line() == ("workerlog.1", 120))
-    place = app.view.log.save_position()
+    place = {"file": "workerlog.1", "line": 120}
     quit_program(app)
 
     app = start(tmp_path)
@@ -162,7 +157,7 @@ def test_f6_reaches_every_panel_that_is_shown(start):
     app = start(DEMO)
     show_every_panel(app)
     space = app.view.workspace
-    for panel in (space.why, space.known_issue, space.timeline, space.metrics, space.ranks, space.log):
+    for panel in (space.timeline, space.metrics, space.ranks, space.why, space.known_issue, space.log):
         app.press("F6")
         focus = QApplication.focusWidget()
         assert panel is focus or panel.isAncestorOf(focus)

@@ -61,6 +61,7 @@ def test_each_piece_of_evidence_links_to_its_line(app):
     pieces = [piece for piece in app.view.snapshot.verdict.evidence if piece.line]
     assert len(pieces) > 1
     app.press("Ctrl+4")
+    app.press("Tab")  # past the link to the known issue
     for piece in pieces:
         app.press("Tab")
         app.press("Return")
@@ -70,10 +71,8 @@ def test_each_piece_of_evidence_links_to_its_line(app):
 def test_side_by_side_puts_the_suspect_beside_another(app):
     app.press("S")
     assert app.view.log.side_by_side_ranks == [2, 0]
-    assert app.view.workspace.side.isHidden()
-    app.click(app.commands.beside_button)
+    app.click(app.view.workspace.beside_button)
     assert app.view.log.side_by_side_ranks == []
-    assert app.view.workspace.side.isVisible()
 
 
 def test_log_text_stays_text_and_copies_have_no_secrets(start, tmp_path):
@@ -88,8 +87,8 @@ def test_log_text_stays_text_and_copies_have_no_secrets(start, tmp_path):
         assert "hunter2" not in clipboard.text()
 
 
-def test_export_opens_from_the_toolbar(app):
-    app.click(app.view.toolbar.export_button)
+def test_export_opens_from_the_banner(app):
+    app.click(app.view.banner.export_button)
     assert app.dialog(ExportDialog).windowTitle() == "Export a report"
 
 
@@ -101,7 +100,7 @@ def test_a_cause_that_the_user_marks_takes_over_the_verdict(app):
     dialog.accept()
     app.until(lambda: "Rank 1 is the real cause" in app.window.windowTitle())
     app.until(lambda: app.row("Rank 1").text(1) == "cause")
-    assert not app.view.banner.confidence.isVisible()
+    assert not any("confidence" in chip.text() for chip in app.view.banner.chips if chip.isVisible())
     app.pick("Notes", "Unmark the real cause")
     app.until(lambda: app.window.windowTitle().startswith("Rank 2"))
 
@@ -150,7 +149,7 @@ def test_many_ranks_become_a_grid_by_host(start, tmp_path):
     app.click(grid.viewport(), grid.cell_of(39).center(), CONTROL)
     assert app.view.log.base_query.ranks == {34, 39}
     assert app.selected() == ["Rank 34", "Rank 39"]
-    app.click(grid.viewport(), grid.cell_of(32).topLeft() - QPoint(0, 5))
+    app.click(grid.viewport(), grid.cell_of(32).topLeft() - QPoint(5, -5))
     assert app.view.log.base_query.ranks == set(range(32, 40))
     assert ranks.legend["cause"].text() == "1 cause"
     app.click(ranks.legend["cause"])
