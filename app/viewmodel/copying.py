@@ -16,7 +16,7 @@ from ..runs.snapshot import Snapshot
 from .background import EventLoop, Task
 from .rows import LAST_ID, RowKind
 from .saving import save_lines
-from .text import read_text
+from .text import formats_of, read_text
 from .text_selection import TextPoint
 from .viewport import Viewport
 
@@ -44,13 +44,14 @@ def _read_lines(
     for start in range(0, len(line_ids), _BATCH):
         if cancel.is_set():
             raise Cancelled
-        for raw in snapshot.read(line_ids[start : start + _BATCH]):
+        batch = line_ids[start : start + _BATCH]
+        for line_id, raw in zip(batch.tolist(), snapshot.read(batch), strict=True):
             if raw is None:
                 copied.append(Phrase("(this line is no longer on disk)"))
             elif prefixes and (line := decode_line(raw)).isprintable():
                 copied.append(line)
             else:
-                text = read_text(raw, snapshot.formats, as_written=as_written)
+                text = read_text(raw, formats_of(snapshot, line_id), as_written=as_written)
                 copied.append(text.plain if prefixes else text.message)
     return copied
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..index.line_ids import split_id
 from ..runs.snapshot import Snapshot
-from .text import Text, read_text
+from .text import Text, formats_of, read_text
 
 SHORT_BYTES = 8192
 """Of a longer line, only this much is shown until the user asks for the rest."""
@@ -28,7 +28,9 @@ class LineCache:
     def turn_to(self, snapshot: Snapshot) -> None:
         """Start a new page: forget the lines that were unfinished or gone, and all if there are too many."""
         before, self.snapshot = self.snapshot, snapshot
-        if (before.epoch, before.preview) != (snapshot.epoch, snapshot.preview):
+        pairs = zip(before.logs, snapshot.logs, strict=False)
+        has_learned = any(old.formats is not new.formats for old, new in pairs)
+        if has_learned or (before.epoch, before.preview) != (snapshot.epoch, snapshot.preview):
             self._whole.clear()
             self._raw.clear()
         if not 0 < len(self._raw) <= _KEPT_LINES:
@@ -80,5 +82,7 @@ class LineCache:
                 limit = LONGEST_BYTES if whole or b"\r" in raw or b"\0" in raw else 4 * SHORT_BYTES
                 raw = self.snapshot.read(np.array([line_id]), limit)[0] or raw
             longest = None if whole else SHORT_BYTES
-            texts[line_id, as_written] = read_text(raw, self.snapshot.formats, as_written, longest)
+            texts[line_id, as_written] = read_text(
+                raw, formats_of(self.snapshot, line_id), as_written, longest
+            )
         return texts[line_id, as_written]

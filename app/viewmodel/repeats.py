@@ -5,10 +5,11 @@ from collections.abc import Collection, Iterator
 import numpy as np
 
 from ..index.line_ids import make_id
-from ..parsers.lines.formats import ZERO_DIGITS
+from ..parsers.lines.formats import ZERO_DIGITS, FormatSet
 from ..parsers.lines.prefix import parse_prefix
 from .line_cache import SHORT_BYTES, LineCache
 from .sheet import Sheet
+from .text import formats_of
 
 _LONGEST_RUN = 100_000
 """Runs are cut at multiples of this, so that finding the ends of one takes a bounded time."""
@@ -34,7 +35,7 @@ class Repeats:
         self._basis: tuple[object, ...] = ()
         self._known: list[range] = []
         self._apart: frozenset[int] = frozenset()
-        self._prefixes: set[bytes] = set()
+        self._prefixes: set[tuple[FormatSet, bytes]] = set()
 
     def turn_to(self, sheet: Sheet, pinned: Collection[int]) -> None:
         """Start a new page. Pinned lines, incidents and the first line after a seam are never folded."""
@@ -61,7 +62,7 @@ class Repeats:
             self._says(at, text.message) for at in (position - 1, position + 1) if 0 <= at < len(sheet.order)
         ):
             return None
-        message = raw[parse_prefix(raw, sheet.snapshot.formats).message_start :]
+        message = raw[parse_prefix(raw, formats_of(sheet.snapshot, line_id)).message_start :]
         floor = position - position % _LONGEST_RUN
         ceiling = min(floor + _LONGEST_RUN, len(sheet.order.settled))
         start = known.start if known else position - self._count(message, range(position - 1, floor - 1, -1))
@@ -98,8 +99,9 @@ class Repeats:
             if raw is None or not raw.endswith(message) or not self._may_fold(line_id, raw):
                 return count
             prefix = raw[: len(raw) - len(message)].translate(ZERO_DIGITS)
-            if prefix not in self._prefixes:
-                if parse_prefix(raw, self._sheet.snapshot.formats).message_start != len(prefix):
+            formats = formats_of(self._sheet.snapshot, line_id)
+            if (formats, prefix) not in self._prefixes:
+                if parse_prefix(raw, formats).message_start != len(prefix):
                     return count
-                self._prefixes.add(prefix)
+                self._prefixes.add((formats, prefix))
         return len(positions)

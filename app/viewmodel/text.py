@@ -5,9 +5,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from ..index.line_ids import split_id
 from ..parsers.lines.decoding import decode_line, strip_escapes
 from ..parsers.lines.formats import FormatSet
 from ..parsers.lines.prefix import parse_prefix
+from ..runs.snapshot import Snapshot
 from .ansi import StyledSpan, split_styles
 from .cells import Cells
 
@@ -65,6 +67,11 @@ def _unwrap_json(body: str) -> str:
         return str(json.JSONDecoder(strict=False).raw_decode(f'"{body}')[0]).rstrip("\r\n")
     except ValueError:
         return body
+
+
+def formats_of(snapshot: Snapshot, line_id: int) -> FormatSet:
+    """The formats of a line's log, with those that were learned from it."""
+    return snapshot.logs[split_id(line_id)[0]].formats
 
 
 def read_text(raw: bytes, formats: FormatSet, as_written: bool = False, longest: int | None = None) -> Text:

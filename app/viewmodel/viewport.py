@@ -154,6 +154,14 @@ class Viewport:
         index, piece = self.scroller.top
         return (self.scroller.rows[index], -piece) if self.scroller.rows else None
 
+    def describe_place(self) -> str:
+        """The file and line of the current row, or of the top one."""
+        if self.page is None or (anchor := self.anchor()) is None:
+            return ""
+        snapshot = self.page.sheet.snapshot
+        file, line = snapshot.locate(anchor[0].place.line_id)
+        return file if snapshot.preview else f"{file}:{line}"
+
     def fit(self) -> None:
         """Keep the place after the view's size has changed."""
         scroller, current = self.scroller, self.selection.current
