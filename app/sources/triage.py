@@ -1,10 +1,12 @@
 """Tell logs from what lies beside them, by name where that is enough and else by the first bytes."""
 
+import codecs
 import re
 from collections import Counter
 from collections.abc import Iterable
 
 from ..base.phrases import Phrase
+from ..config.prefixes import load_clues
 from ..parsers.dumps.flight_recorder import is_dump
 from ..parsers.lines.decoding import Utf8Stream, find_layout, whole_characters
 
@@ -99,7 +101,8 @@ def worth_a_look(names: Iterable[str]) -> set[str]:
 
 def begins_with_record(text: bytes) -> bool:
     """Whether its first line is one of a log in JSON lines."""
-    return re.match(rb'\{(?=.*"(?:level|time)":).*"(?:message|msg)":', text) is not None
+    first_line = text.removeprefix(codecs.BOM_UTF8).lstrip().partition(b"\n")[0]
+    return first_line.startswith(b"{") and load_clues().is_log_record(first_line)
 
 
 def skip_reason(name: str, head: bytes, encoding: str | None = None) -> str | None:

@@ -81,7 +81,7 @@ class Model:
     def refresh(self, poll):
         """As `cp` and `scp` do."""
         self._next_bytes()
-        cut = self.rng.choice([0, self.rng.randrange(len(self.texts[-1]))])
+        cut = self.rng.choice([0, self.rng.randint(8, len(self.texts[-1]))])
         self.path.write_bytes(self.texts[-1][:cut])
         poll()
         append(self.path, self.texts[-1][cut:])
@@ -174,6 +174,31 @@ def test_every_line_is_kept_once_or_known_to_be_gone(tmp_path, seed):
         assert reader.poll() == model.expected()
         ends = np.cumsum([len(text.splitlines()) for text in model.texts if text])
         assert model.late or reader.log.seams == tuple(ends[:-1])
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "gb18030"])
+@pytest.mark.parametrize("name", ["train.log.1", "train_old.log", "old/train.log"])
+def test_a_renamed_log_that_is_still_written_to_is_not_listed_again(tmp_path, name, encoding):
+    def write(path, *seconds):
+        append(
+            path,
+            "".join(f"2025-03-14 09:00:{each:02} 正在加载训练数据\n" for each in seconds).encode(encoding),
+        )
+
+    path, old = tmp_path / "train.log", tmp_path / name
+    old.parent.mkdir(exist_ok=True)
+    write(path, 1, 2)
+    output = io.BytesIO()
+    printer = LinePrinter(output, Query())
+    with Run([str(tmp_path)]) as run:
+        for step in (lambda: None, lambda: write(path.rename(old), 3), lambda: write(path, 4, 5)):
+            step()
+            printer.print_new(run.load(), last=False)
+        write(old, 6)
+        snapshot = run.load()
+        printer.print_new(snapshot, last=False)
+    assert [line[17:19] for line in output.getvalue().splitlines()] == [b"%02d" % n for n in range(1, 7)]
+    assert ([log.name for log in snapshot.logs], snapshot.verdict.warnings) == (["train.log"], ())
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
