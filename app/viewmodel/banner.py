@@ -39,6 +39,7 @@ class BannerText:
     headline: str
     """For a window's title: it does not change by the second."""
     summary: str
+    """The failure's message, unless the title holds it whole."""
     detail: str
     """A quieter line: on the other ranks, the progress and the last checkpoint."""
     action: str
@@ -64,6 +65,7 @@ def describe_banner(snapshot: Snapshot, annotations: Annotations, now: float | N
     chips = [_moment(failure), _trouble(verdict)]
     if failure and not annotations.cause:
         chips.append(_confidence(verdict))
+    summary = say(failure.summary).strip() if failure else ""
     remark = annotations.summary
     advice = "" if undecided else say(verdict.advice.text)
     return BannerText(
@@ -71,7 +73,7 @@ def describe_banner(snapshot: Snapshot, annotations: Annotations, now: float | N
         mark=mark,
         title=_shown(title),
         headline=_shown(headline),
-        summary=_shown(say(failure.summary).strip()) if failure else "",
+        summary="" if summary in title else _shown(summary),
         detail=_shown("  ·  ".join(filter(None, details))),
         action=_action_word(verdict.advice.action) if advice else "",
         advice=_shown(advice),

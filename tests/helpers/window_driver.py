@@ -75,6 +75,10 @@ class Driver:
             lambda: next((each for each in self.window.findChildren(kind) if each.isVisible()), None)
         )
 
+    def verdict_words(self):
+        banner = self.view.banner
+        return f"{banner.headline.toPlainText()}\n{banner.summary.toPlainText()}"
+
     def names(self):
         return [say(entry.name) for _, entry in self.view.ranks.tree.rows()]
 

@@ -27,7 +27,7 @@ from .ranks_tree import describe
 
 _MARGIN = 6
 _SHAPE = 6
-_NARROWEST_CELL, _HOST_GAP = 20, 2
+_NARROWEST_CELL, _HOST_GAP = 16, 2
 _HEADING_SHARE = 0.28
 
 

@@ -157,7 +157,7 @@ class RunCommands(QObject):
         self.export_annotations.setEnabled(bool(view.annotator.annotations.items))
         self.capture.setEnabled(bool(view.session.target.paths) and can_capture(view.snapshot))
         looks_stuck = verdict.outcome == "hung" or any(each.kind == "quiet" for each in verdict.concerns)
-        view.banner.capture_button.setVisible(looks_stuck and self.capture.isEnabled())
+        view.banner.capture_button.setVisible(looks_stuck and not verdict.stacks and self.capture.isEnabled())
         for name, toggle in self._toggles.items():
             toggle.setChecked(self._space.is_shown(name))
 

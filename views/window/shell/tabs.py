@@ -28,7 +28,7 @@ class FoldingTabs(QTabWidget):
     def place_beside_tabs(self, wide: QWidget, last: QWidget) -> None:
         corner = _Corner(self)
         row = QHBoxLayout(corner)
-        row.setContentsMargins(0, 1, 6, 1)
+        row.setContentsMargins(0, 2, 6, 1)
         row.addWidget(wide, 1)
         row.addWidget(last)
         self.setCornerWidget(corner)

@@ -36,7 +36,7 @@ def test_opens_on_the_first_failure_with_no_click(start):
     app.until(lambda: app.current_line() == FAILURE)
     assert app.selected() == ["Rank 2"]
     assert app.window.windowTitle().startswith(app.view.snapshot.verdict.headline)
-    assert "In operator matmul" in app.view.banner.summary.toPlainText()
+    assert "In operator matmul" in app.verdict_words()
     page = app.until(lambda: app.view.workspace.known_issue.panel).page
     app.until(lambda: app.view.snapshot.notes[0].note.title("en") in page.toPlainText())
 
@@ -63,7 +63,7 @@ def test_a_pipe_is_followed_and_kept_when_something_else_is_opened(start, tmp_pa
         print(steps(3), end="", file=writer, flush=True)
         app = start(pipe)
         print(TRACEBACK, end="", file=writer, flush=True)
-    app.until(lambda: "boom" in app.view.banner.summary.toPlainText())
+    app.until(lambda: "boom" in app.verdict_words())
     assert not app.window.menus.reload.isEnabled()
     session = app.window.session
     QApplication.clipboard().setText(str(DEMO))
@@ -127,7 +127,7 @@ def test_a_damaged_paste_is_repaired_and_its_original_is_one_key_away(start):
     app = start()
     app.press("Ctrl+V")
     app.wait_until_read()
-    assert "In operator matmul" in app.view.banner.summary.toPlainText()
+    assert "In operator matmul" in app.verdict_words()
     assert "repaired" in app.view.notices.label.text()
     assert app.view.notices.offer.isVisible()
     app.press("O")
@@ -149,9 +149,9 @@ def test_an_empty_clipboard_says_so_and_keeps_the_run(start):
 def test_the_encoding_can_be_overridden(start, tmp_path):
     trace = 'Traceback (most recent call last):\n  File "a.py", line 1, in f\nValueError: 資料錯誤\n'
     app = start(write_logs(tmp_path, {"workerlog.0": trace.encode("big5")}))
-    assert "資料錯誤" not in app.view.banner.summary.toPlainText()
+    assert "資料錯誤" not in app.verdict_words()
     app.pick("File", "Encoding", "Big5")
-    app.until(lambda: app.view and "資料錯誤" in app.view.banner.summary.toPlainText())
+    app.until(lambda: app.view and "資料錯誤" in app.verdict_words())
 
 
 def test_skipped_files_are_listed_with_their_reasons(start, tmp_path):

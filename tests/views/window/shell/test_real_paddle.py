@@ -72,5 +72,5 @@ def test_the_window_goes_from_empty_to_live_to_the_right_verdict(start, tmp_path
     verdict = app.view.snapshot.verdict
     assert (verdict.outcome, verdict.first_failure.rank) == ("failed", 1)
     assert app.window.windowTitle().startswith("Rank 1 failed first")
-    assert "InvalidArgument" in app.view.banner.summary.toPlainText()
+    assert "InvalidArgument" in app.verdict_words()
     app.until(lambda: app.current_line() == ("log/workerlog.1", verdict.first_failure.line))

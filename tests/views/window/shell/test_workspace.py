@@ -78,7 +78,7 @@ def test_side_by_side_puts_the_suspect_beside_another(app):
 def test_log_text_stays_text_and_copies_have_no_secrets(start, tmp_path):
     message = "<img src=x> [*] https://me:hunter2hunter2@example.org/"
     app = start(write_logs(tmp_path, {"workerlog.0": steps(2) + TRACEBACK.replace("boom", message)}))
-    assert message in app.view.banner.summary.toPlainText()
+    assert message in app.verdict_words()
     clipboard = QApplication.clipboard()
     for copy in (lambda: app.click(app.view.banner.copy_button), lambda: app.press("Ctrl+Shift+M")):
         clipboard.clear()
