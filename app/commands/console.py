@@ -10,7 +10,7 @@ from typing import Any, Literal, TextIO
 
 import click
 
-Tone = Literal["bad", "warning", "good", "accent", "strong", "muted"]
+Tone = Literal["bad", "warning", "good", "accent", "strong", "muted", "match"]
 _STYLES: dict[Tone, dict[str, Any]] = {
     "bad": {"fg": "red"},
     "warning": {"fg": "yellow"},
@@ -18,6 +18,7 @@ _STYLES: dict[Tone, dict[str, Any]] = {
     "accent": {"fg": "cyan"},
     "strong": {"bold": True},
     "muted": {"dim": True},
+    "match": {"reverse": True},
 }
 _LONG_WORK_SECONDS = 0.5
 

@@ -9,6 +9,7 @@ import click
 
 from ..base.errors import InputError
 from ..base.language import say
+from ..base.phrases import Phrase
 from .console import reader_has_left
 from .opening import warn
 from .tuning import tune_process
@@ -70,10 +71,14 @@ def main() -> None:
         else:
             warn([f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error)])
     except MemoryError:
-        warn(["not enough memory for these logs; open fewer of them at once"])
+        warn([Phrase("not enough memory for these logs; open fewer of them at once")])
     except Exception as error:
         # Python's own status for a crash is 1, which scripts would read as a verdict.
         if os.environ.get("PADDLELOGVIEW_DEBUG"):
             raise
-        warn([f"internal error: {error!r}. Set PADDLELOGVIEW_DEBUG=1 to see where, and please report it"])
+        problem = Phrase(
+            "internal error: {error}. Set PADDLELOGVIEW_DEBUG=1 to see where, and please report it",
+            error=repr(error),
+        )
+        warn([problem])
     sys.exit(status)

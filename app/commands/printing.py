@@ -1,13 +1,36 @@
-"""Write the lines of a selection to a stream, each once."""
+"""Write lines as they are for a pipe, for a terminal, or as JSON."""
 
-from typing import BinaryIO
+import re
+import sys
+from bisect import bisect_right
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import pairwise
+from typing import BinaryIO, Literal
 
-from ..diagnosis.model import Identity
-from ..index.line_ids import LineIds
-from ..runs.selection import Query, select
+import numpy as np
+
+from ..base.plain_text import printable
+from ..diagnosis.model import Identity, Incident
+from ..index.line_ids import LineIds, split_by_log, split_id
+from ..index.log import Log
+from ..index.search import SearchPattern, searcher_for
+from ..parsers.lines.blocks import Indexes, line_starts
+from ..parsers.lines.clock import describe_clock
+from ..parsers.lines.columns import PADDING, parser_for
+from ..parsers.lines.decoding import decode_line
+from ..parsers.lines.formats import Level
+from ..runs.selection import names_a_process
 from ..runs.snapshot import Snapshot
+from ..viewmodel.text import read_text
+from .console import Tone, paint
 
-_LINES_AT_ONCE = 1 << 16
+Form = Literal["raw", "terminal", "json"]
+_LINES_AT_ONCE = 1 << 18
+_LEVEL_NAMES = [None if level == Level.NONE else level.name.lower() for level in Level]
+_TONES: dict[int, Tone] = {Level.WARNING: "warning", Level.ERROR: "bad", Level.FATAL: "bad"}
+_HIGH_CONTROL = re.compile(rb"\xc2([\x80-\x9f])")
+"""JSON allows these as they are, but a terminal would obey them."""
 
 
 def _label(identity: Identity) -> bytes:
@@ -18,7 +41,7 @@ def _label(identity: Identity) -> bytes:
     return f"[{identity.label or 'unassigned'}] ".encode(errors="replace")
 
 
-def fold_lines(snapshot: Snapshot) -> dict[int, bytes | None]:
+def _fold_lines(snapshot: Snapshot) -> dict[int, bytes | None]:
     """By line id: what to print in place of a stack's line, or None to leave it out."""
     folds: dict[int, bytes | None] = {}
     for incident in snapshot.diagnosis.incidents:
@@ -42,33 +65,115 @@ def _replace(
 
 
 class LinePrinter:
-    def __init__(self, output: BinaryIO, query: Query, *, fold: bool = False, label: bool = False) -> None:
-        self._output, self._query, self._fold, self._label = output, query, fold, label
-        self._printed: dict[str, int] = {}
+    """Writes the lines of one snapshot."""
 
-    def print_new(self, snapshot: Snapshot, last: bool) -> int:
-        """A half-written line waits, unless this is the `last` call. Returns how many lines were gone."""
-        ranges = []
-        for log in snapshot.logs:
-            start, stop = self._printed.get(log.name, 0), len(log) - (log.unfinished and not last)
-            ranges.append((start, stop))
-            self._printed[log.name] = max(start, stop)
-        folds, gone = fold_lines(snapshot) if self._fold else {}, 0
-        for line_ids in select(snapshot, self._query, ranges):
+    def __init__(
+        self,
+        snapshot: Snapshot,
+        form: Form,
+        *,
+        fold: bool = False,
+        label: bool = False,
+        highlight: SearchPattern | None = None,
+    ) -> None:
+        self._snapshot, self._form, self._label = snapshot, form, label
+        self._folds = _fold_lines(snapshot) if fold else {}
+        self._searcher = searcher_for(highlight) if highlight else None
+
+    def write(self, slices: Iterable[LineIds], output: BinaryIO) -> int:
+        """Returns how many of the lines had left the disk."""
+        gone = 0
+        for line_ids in slices:
             for start in range(0, len(line_ids), _LINES_AT_ONCE):
-                gone += self._write(snapshot, line_ids[start : start + _LINES_AT_ONCE], folds)
-        self._output.flush()
+                wanted = line_ids[start : start + _LINES_AT_ONCE]
+                texts = self._snapshot.read(wanted)
+                gone += texts.count(None)
+                output.write(self._render(wanted, texts))
+        output.flush()
         return gone
 
-    def _write(self, snapshot: Snapshot, line_ids: LineIds, folds: dict[int, bytes | None]) -> int:
-        texts = snapshot.read(line_ids)
-        gone = texts.count(None)
-        if folds:
-            texts = [text and folds.get(at, text) for at, text in zip(line_ids.tolist(), texts, strict=True)]
-        if self._label:
-            labels = (_label(snapshot.identify(line_id)) for line_id in line_ids.tolist())
-            texts = [
-                None if text is None else label + text for label, text in zip(labels, texts, strict=True)
-            ]
-        self._output.write(b"\n".join([*(text for text in texts if text is not None), b""]))
-        return gone
+    def _render(self, line_ids: LineIds, read: list[bytes | None]) -> bytes:
+        if self._folds:
+            read = [raw and self._folds.get(at, raw) for at, raw in zip(line_ids.tolist(), read, strict=True)]
+        texts = [raw for raw in read if raw is not None]
+        if len(texts) < len(read):
+            line_ids = line_ids[[raw is not None for raw in read]]
+        if self._form == "json":
+            return self._as_json(line_ids, texts)
+        if self._form == "terminal":
+            texts = list(map(self._for_terminal, line_ids.tolist(), texts))
+        elif self._label:
+            texts = [_label(self._owner(at)) + raw for at, raw in zip(line_ids.tolist(), texts, strict=True)]
+        texts.append(b"")
+        return b"\n".join(texts)
+
+    @cached_property
+    def _incidents(self) -> dict[int | None, Incident]:
+        """By line id."""
+        snapshot = self._snapshot
+        return {
+            snapshot.line_id(incident.file, line): incident
+            for incident in snapshot.diagnosis.incidents
+            for line in incident.lines
+        }
+
+    def _owner(self, line_id: int) -> Identity:
+        incident = self._incidents.get(line_id)
+        return (
+            incident.identity if incident and names_a_process(incident) else self._snapshot.identify(line_id)
+        )
+
+    def _for_terminal(self, line_id: int, raw: bytes) -> bytes:
+        """The line with none of its own escapes, coloured by its level, with the pattern's matches marked."""
+        number, index = split_id(line_id)
+        log = self._snapshot.logs[number]
+        text = read_text(raw, log.formats)
+        tone = _TONES.get(int(log.levels[index]))
+        if incident := self._incidents.get(line_id):
+            tone = "warning" if incident.role == "fine" else "bad"
+        matches = self._searcher.spans(text.plain) if self._searcher else []
+        edges = [edge for span in matches for edge in span]
+        parts = [paint(printable(_label(self._owner(line_id)).decode()), "accent")] if self._label else []
+        for start, end in pairwise(sorted({0, text.message_start, *edges, len(text.plain)})):
+            is_match = bisect_right(edges, start) % 2 == 1
+            own: Tone | None = "match" if is_match else "muted" if start < text.message_start else tone
+            part = printable(text.plain[start:end])
+            parts.append(paint(part, own) if own else part)
+        return "".join(parts).encode(sys.stdout.encoding, "backslashreplace")
+
+    def _as_json(self, line_ids: LineIds, texts: list[bytes]) -> bytes:
+        import msgspec
+
+        records: list[dict[str, object]] = [{}] * len(texts)
+        for number, places, lines in split_by_log(line_ids):
+            log = self._snapshot.logs[number]
+            own = [texts[place] for place in places.tolist()]
+            name = log.name.encode(errors="replace").decode()
+            writers = {each: log.writers[each] for each in log.writer_counts}
+            owners = {each: self._snapshot.diagnosis.identify(log.name, *writers[each]) for each in writers}
+            columns = (places, line_ids[places], lines, log.writer_numbers[lines], log.levels[lines])
+            rows = zip(own, _times(log, lines, own), *(each.tolist() for each in columns), strict=True)
+            for raw, time, place, line_id, line, writer, level in rows:
+                owner = self._owner(line_id) if line_id in self._incidents else owners[writer]
+                records[place] = {
+                    "file": name,
+                    "line": line + 1,
+                    "time": time,
+                    "level": _LEVEL_NAMES[level],
+                    "rank": owner.rank,
+                    "host": owner.host,
+                    "pid": owner.pid,
+                    "tid": writers[writer].tid,
+                    "text": decode_line(raw.removesuffix(b"\r")),
+                }
+        encoded = msgspec.json.Encoder().encode_lines(records)
+        return _HIGH_CONTROL.sub(lambda found: b"\\u%04x" % found[1][0], encoded)
+
+
+def _times(log: Log, lines: Indexes, texts: list[bytes]) -> list[str | None]:
+    """Each line's own time, or else the latest before it, which is all that the index keeps."""
+    data = b"\n".join([*texts, bytes(PADDING)])
+    buffer = np.frombuffer(data, np.uint8)
+    own = parser_for(log.formats, False).parse(buffer, line_starts(buffer[:-PADDING])).clocks
+    clocks = np.where(own >= 0, own, np.where(log.times[lines] > 0, log.times[lines], -1))
+    return [None if clock < 0 else describe_clock(clock) for clock in clocks.tolist()]

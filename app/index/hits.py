@@ -6,14 +6,14 @@ occurs. The lines are looked up here: all of them, unless the marker is a flood.
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-import regex
 
 from ..parsers.lines.blocks import Indexes
 from ..parsers.lines.excerpt import Marker
+from ..parsers.lines.matching import Finder
 from .log import Log
 
 STRETCH_BITS = 17
@@ -21,6 +21,7 @@ STRETCH_BITS = 17
 MARKER_BITS = 20
 _RARE_STRETCHES_LOOKED_BEHIND = 64
 _NO_LINES = np.empty(0, np.int64)
+_finder_for = lru_cache(maxsize=256)(Finder)
 
 
 class MarkerHits(NamedTuple):
@@ -31,14 +32,10 @@ class MarkerHits(NamedTuple):
 
 
 def _lines_with(marker: Marker, data: bytes, starts: Indexes) -> Indexes:
-    """Each once, counted from 1."""
-    found: list[int] = []
+    """The lines that hold the marker, each once, counted from 1."""
+    text, found = marker.text.encode(), []
     if marker.is_regex:
-        with suppress(TimeoutError):
-            pattern = regex.compile(marker.text.encode(), regex.MULTILINE)
-            found += (match.start() for match in pattern.finditer(data, timeout=2))
-        return np.unique(starts[:-1].searchsorted(found, side="right"))
-    text = marker.text.encode()
+        return np.unique(starts[:-1].searchsorted(_finder_for(text).find(memoryview(data)), side="right"))
     at = data.find(text)
     while at >= 0:
         found.append(at)

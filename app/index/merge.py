@@ -1,6 +1,7 @@
 """Order the lines of many logs by time. Within a log, lines keep their order."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -48,17 +49,28 @@ class Timebase:
         return np.where(shifted <= first, 0, np.searchsorted(log.times, shifted))
 
 
-Part = tuple[int, int, int, NDArray[np.bool_] | None]
-"""A log's number, a range of its lines, and which of them are chosen (None: all)."""
+class Part(NamedTuple):
+    """Some lines of one log."""
 
+    log_number: int
+    start: int
+    stop: int
+    chosen: NDArray[np.bool_] | None
+    """Which of the lines from `start` to `stop`; None is all."""
 
-def _lines(part: Part, start: int, stop: int) -> Indexes:
-    _, first, _, chosen = part
-    return (
-        np.arange(start, stop)
-        if chosen is None
-        else np.flatnonzero(chosen[start - first : stop - first]) + start
-    )
+    @classmethod
+    def of_lines(cls, log_number: int, lines: Indexes) -> "Part":
+        """`lines` ascend, and there is at least one."""
+        chosen = np.zeros(lines[-1] + 1 - lines[0], np.bool_)
+        chosen[lines - lines[0]] = True
+        return cls(log_number, int(lines[0]), int(lines[-1]) + 1, chosen)
+
+    def lines(self, start: int | None = None, stop: int | None = None) -> Indexes:
+        """The chosen lines, or those of them from `start` to `stop`."""
+        start, stop = self.start if start is None else start, self.stop if stop is None else stop
+        if self.chosen is None:
+            return np.arange(start, stop)
+        return np.flatnonzero(self.chosen[start - self.start : stop - self.start]) + start
 
 
 def merge(parts: Sequence[Part], timebase: Timebase) -> Iterator[LineIds]:
@@ -66,7 +78,7 @@ def merge(parts: Sequence[Part], timebase: Timebase) -> Iterator[LineIds]:
     if len(parts) == 1:
         number, first, last, _ = parts[0]
         for start in range(first, last, _SLICE_LINES):
-            yield _lines(parts[0], start, min(last, start + _SLICE_LINES)) + make_id(number, 0)
+            yield parts[0].lines(start, min(last, start + _SLICE_LINES)) + make_id(number, 0)
         return
     total = sum(last - first for _, first, last, _ in parts)
     slice_lines = max(_SLICE_LINES, 1024 * len(parts))
@@ -84,8 +96,8 @@ def merge(parts: Sequence[Part], timebase: Timebase) -> Iterator[LineIds]:
         ids, times = [], []
         for part, cut in zip(parts, cuts, strict=True):
             if cut[step] < cut[step + 1]:
-                lines = _lines(part, cut[step], cut[step + 1])
-                times.append(timebase.of_lines(part[0], lines))
-                ids.append(lines + make_id(part[0], 0))
+                lines = part.lines(cut[step], cut[step + 1])
+                times.append(timebase.of_lines(part.log_number, lines))
+                ids.append(lines + make_id(part.log_number, 0))
         if ids:
             yield np.concatenate(ids)[np.argsort(np.concatenate(times), kind="stable")]

@@ -15,10 +15,10 @@ from ..base.phrases import Phrase
 from ..parsers.lines.blocks import Indexes, find_text, line_starts
 from ..parsers.lines.decoding import decode_line
 from ..parsers.lines.expressions import for_blocks
+from ..parsers.lines.guarded import GuardedPattern, PatternError
 from ..parsers.lines.matching import Finder, UnsupportedPattern
 from .log import Log
 
-_SECONDS_FOR_A_LINE = 2.0
 _SECONDS_TO_HIGHLIGHT = 0.002
 _BYTES_A_HIT_WHEN_DENSE = 1500
 
@@ -41,9 +41,10 @@ class Searcher:
         is_ascii = source.isascii()
         flags = (regex.IGNORECASE if pattern.ignore_case else 0) | (regex.ASCII if is_ascii else 0)
         try:
-            self._exact = regex.compile(source, flags)
-        except (regex.error, RecursionError, OverflowError, ValueError) as error:
-            raise InputError(Phrase("Bad regular expression: {reason}", reason=str(error))) from None
+            self._exact = GuardedPattern(source, flags)
+        except PatternError as error:
+            problem = Phrase("Bad regular expression {pattern}: {reason}", pattern=source, reason=str(error))
+            raise InputError(problem) from None
         self._must_confirm = self._may_repeat = False
         self._is_plain = not pattern.is_regex or not re.search(r"[\\^$.|?*+()\[\]{}]", source)
         self._plain_text = pattern.text.encode() if self._is_plain and is_ascii else b""
@@ -59,7 +60,7 @@ class Searcher:
         # The limit counts other threads' time too. Plain text needs none, and an expression gets two tries.
         for seconds in (None,) if self._is_plain else (_SECONDS_TO_HIGHLIGHT,) * 2:
             with suppress(TimeoutError):
-                matches = self._exact.finditer(text, timeout=seconds, concurrent=False)
+                matches = self._exact.compiled.finditer(text, timeout=seconds, concurrent=False)
                 return [found.span() for found in matches if found[0]]
         return []
 
@@ -104,10 +105,11 @@ class Searcher:
                 return lines
         spans = zip(starts[lines].tolist(), starts[lines + 1].tolist(), strict=True)
         texts = (decode_line(bytes(block[start:end])).rstrip("\r\n") for start, end in spans)
-        try:
-            found = [bool(self._exact.search(text, timeout=_SECONDS_FOR_A_LINE)) for text in texts]
-        except TimeoutError:
-            raise InputError(Phrase("This regular expression takes too long to run")) from None
+        found = [self._exact.search(text) is not None for text in texts]
+        if self._exact.too_slow:
+            raise InputError(
+                Phrase("The expression {pattern} takes too long to run", pattern=self._exact.source)
+            )
         return lines[np.array(found, np.bool_)]
 
 

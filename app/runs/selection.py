@@ -52,6 +52,11 @@ class Query:
         )
 
 
+def names_a_process(incident: Incident) -> bool:
+    """Whether the incident tells whose its lines are. A stack on a shared console has no tag to."""
+    return incident.identity.rank is not None or incident.identity.pid is not None
+
+
 def _within(incident: Incident, start: int, stop: int) -> NDArray[np.int64]:
     lines = np.array(incident.lines, np.int64) - 1
     return lines[(lines >= start) & (lines < stop)] - start
@@ -87,7 +92,7 @@ class _Filter:
             chosen = mask if chosen is None else chosen & mask
             if not chosen.any():
                 return None
-        return number, start, stop, chosen
+        return Part(number, start, stop, chosen)
 
     def _masks(self, log: Log, start: int, stop: int) -> Iterator[NDArray[np.bool_]]:
         query = self._query
@@ -115,11 +120,19 @@ class _Filter:
         else:
             mask = admitted[log.writer_numbers[start:stop]]
         if self._query.tids is None:
-            # A stack on a shared console has no prefix; only its incident knows whose it is.
             for incident in self._incidents[log.name]:
-                if incident.identity.rank is not None or incident.identity.pid is not None:
+                if names_a_process(incident):
                     mask[_within(incident, start, stop)] = self._query.admits(incident.identity, None)
         return mask
+
+
+def choose_parts(
+    snapshot: Snapshot, query: Query, ranges: list[tuple[int, int]], cancel: threading.Event | None = None
+) -> list[Part]:
+    """The chosen lines of each log that has any within its range."""
+    line_filter = _Filter(snapshot, query, cancel)
+    parts = [line_filter.part(number, *lines) for number, lines in enumerate(ranges) if lines[0] < lines[1]]
+    return [part for part in parts if part]
 
 
 def select(
@@ -129,10 +142,8 @@ def select(
     cancel: threading.Event | None = None,
 ) -> Iterator[LineIds]:
     """The ids of the chosen lines, merged by time, in slices. `ranges` limits each log's lines."""
-    line_filter = _Filter(snapshot, query, cancel)
     ranges = [(0, len(log)) for log in snapshot.logs] if ranges is None else ranges
-    parts = [line_filter.part(number, *lines) for number, lines in enumerate(ranges) if lines[0] < lines[1]]
-    for ids in merge([part for part in parts if part], snapshot.timebase):
+    for ids in merge(choose_parts(snapshot, query, ranges, cancel), snapshot.timebase):
         if cancel is not None and cancel.is_set():
             raise Cancelled
         yield ids

@@ -1,5 +1,7 @@
 """Times as logs write them, and when two stretches of time belong to different runs."""
 
+from datetime import datetime, timedelta
+from functools import lru_cache
 from typing import NamedTuple
 
 SECOND = 1_000_000
@@ -7,6 +9,7 @@ DAY = 86_400 * SECOND
 YEAR = 366 * DAY
 MONTH_NAMES = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 DAYS_BEFORE_MONTH = (0, 0, 31, 60, 91, 121, 152, 182, 213, 244, 274, 305, 335)
+_START_OF_A_LEAP_YEAR = datetime(2000, 1, 1)
 
 SEPARATE_SECONDS = 600
 """Logs that begin this long after others fell silent are of another run."""
@@ -32,11 +35,13 @@ class Stamp(NamedTuple):
 
 def describe_clock(clock: int) -> str:
     """`MM-DD HH:MM:SS.ffffff` for a `Stamp.clock`, or for an index time, which adds whole years."""
-    days, micros = divmod(clock % YEAR, DAY)
-    month = max(month for month in range(1, 13) if DAYS_BEFORE_MONTH[month] <= days)
-    seconds, fraction = divmod(micros, SECOND)
-    time = f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}.{fraction:06}"
-    return f"{month:02}-{days - DAYS_BEFORE_MONTH[month] + 1:02} {time}"
+    seconds, fraction = divmod(clock % YEAR, SECOND)
+    return f"{_describe_second(seconds)}.{fraction:06}"
+
+
+@lru_cache(maxsize=4096)
+def _describe_second(seconds: int) -> str:
+    return f"{_START_OF_A_LEAP_YEAR + timedelta(seconds=seconds):%m-%d %H:%M:%S}"
 
 
 def zone_part(seconds: float, slack: float = 300) -> int:

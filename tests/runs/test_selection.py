@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 
 from paddlelogview.base.errors import InputError
 from paddlelogview.config.options import Options
-from paddlelogview.index import merge, search
+from paddlelogview.index import merge
 from paddlelogview.index.search import Cancelled, Searcher, SearchPattern
+from paddlelogview.parsers.lines import guarded
 from paddlelogview.parsers.lines.expressions import for_blocks
 from paddlelogview.parsers.lines.formats import Level
 from paddlelogview.runs.run import Run
@@ -142,8 +143,8 @@ def test_bad_expression_is_explained():
 
 
 def test_endless_expression_is_stopped(monkeypatch):
-    monkeypatch.setattr(search, "_SECONDS_FOR_A_LINE", 0.05)
-    with pytest.raises(InputError, match="takes too long"):
+    monkeypatch.setattr(guarded, "PATIENCE_SECONDS", 0.05)
+    with pytest.raises(InputError, match=r"\(a\|aa\).* takes too long"):
         Searcher(SearchPattern(r"(?=(a|aa)+\1$)", is_regex=True)).count(memoryview(b"a" * 80 + b"b\n"))
 
 
