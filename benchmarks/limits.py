@@ -31,6 +31,13 @@ def long_line(scale: int) -> dict[str, str]:
     return {"workerlog.0": STEP + TRACEBACK.format(1).rstrip() + " 0.125, abc" * (909_091 * scale) + "\n"}
 
 
+def progress_bar(scale: int) -> dict[str, str]:
+    state = "\r 45%|####5     | {0}/9000000 [00:01<00:08,  1.00it/s, loss=0.{0}]"
+    return {
+        "workerlog.0": STEP + "".join(map(state.format, range(270_000 * scale))) + "\n" + TRACEBACK.format(1)
+    }
+
+
 def pasted_line(scale: int) -> dict[str, str]:
     """At one time, it is a tenth of the size, since repair stops at 16 MB."""
     return {"paste.txt": (STEP * (17_000 * scale) + TRACEBACK.format(1)).replace("\n", " ")}
@@ -53,7 +60,7 @@ def files(scale: int) -> dict[str, str]:
 
 
 SHAPES: dict[str, Callable[[int], dict[str, str]]] = {
-    shape.__name__: shape for shape in (long_line, pasted_line, frames, tracebacks, files)
+    shape.__name__: shape for shape in (long_line, progress_bar, pasted_line, frames, tracebacks, files)
 }
 
 
@@ -91,6 +98,7 @@ def measure_shape(name: str, scratch: Path) -> bool:
     for command, flags, status in (
         ("diagnose", [], 1),
         ("cat", [], 0),
+        ("metrics", [], 0),
         ("report", ["-o", f"{scratch}/r.html"], 0),
     ):
         small, large = (measure([command, f"{scratch}/{scale}", *flags], status) for scale in (1, 10))

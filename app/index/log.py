@@ -94,6 +94,24 @@ class Log:
                 texts += [data[start - base : end - base].removesuffix(b"\n") for start, end in group]
         return texts
 
+    def read_ends(self, lines: Indexes, limit: int) -> list[bytes | None]:
+        """As `read_lines`, but of a line longer than `limit` its two ends, with a space between."""
+        texts, ends = self.read_lines(lines, limit + 1), self.offsets(lines + 1).tolist()
+        for place, text in enumerate(texts):
+            if text is not None and len(text) > limit:
+                (tail,) = self.reader.read([(ends[place] - limit // 2, ends[place])])
+                texts[place] = tail and text[: limit // 2] + b" " + tail.removesuffix(b"\n")
+        return texts
+
+    def parts_of(self, line: int, size: int) -> Iterator[bytes]:
+        """A long line without its newline, in parts of up to `size`, cut where a progress bar is redrawn."""
+        start, end = self.offsets(np.array([line, line + 1])).tolist()
+        while start < end and (part := self.reader.read([(start, min(end, start + size))])[0]):
+            if start + len(part) < end:
+                part = part[: part.rfind(b"\r") + 1] or part
+            start += len(part)
+            yield part.removesuffix(b"\n")
+
     def blocks(self, start: int, stop: int, lines_each: int = 16_384) -> Iterator[tuple[int, Indexes, bytes]]:
         """Lines `start` to `stop` in bulk: (first line, offsets in the bytes and their end, the bytes)."""
         cuts = sorted({*range(start, stop, lines_each), *(s for s in self.seams if start < s < stop), stop})

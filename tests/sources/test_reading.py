@@ -2,13 +2,14 @@
 
 import os
 
+import numpy as np
 import pytest
 
 from paddlelogview.sources.holes import HOLD_SECONDS
 from paddlelogview.sources.opening import open_regular
 from paddlelogview.sources.reading import REFRESH_SECONDS, LogReader, follow_renames
 from remote_support import steps
-from support import append
+from support import append, load, write_logs
 
 
 class Lines:
@@ -104,3 +105,11 @@ def test_a_log_can_be_renamed_and_deleted_while_we_have_it_open(logs):
     with open_regular(logs / "训练.log") as (file, _):
         (logs / "训练.log").rename(logs / "old.log").unlink()
         assert file.read() == b"one\n"
+
+
+def test_a_long_line_is_read_by_its_ends_or_in_parts(logs):
+    bar = b"".join(b"\r%d%% loss=0.5" % percent for percent in range(100))
+    (log,) = load(write_logs(logs, {"train.log": b"short\n" + bar + b"\n"})).logs
+    assert log.read_ends(np.arange(2), 20) == [b"short", bar[:10] + b" " + bar[-9:]]
+    parts = list(log.parts_of(1, 100))
+    assert b"".join(parts) == bar and all(len(part) <= 100 and part.endswith(b"\r") for part in parts[:-1])
