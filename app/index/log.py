@@ -77,6 +77,8 @@ class Log:
         if not len(lines):
             return []
         starts, ends = self.offsets(lines), self.offsets(lines + 1)
+        if limit is None and (texts := self._read_run(lines, int(starts[0]), int(ends[-1]))):
+            return texts
         if limit is not None:
             ends = np.minimum(ends, starts + limit)
         apart = starts[1:] - ends[:-1] > _READ_THROUGH_BYTES
@@ -85,7 +87,7 @@ class Log:
         cuts = [0, *(np.flatnonzero(apart) + 1).tolist(), len(lines)]
         spans = list(zip(starts.tolist(), ends.tolist(), strict=True))
         groups = [spans[first:last] for first, last in itertools.pairwise(cuts)]
-        texts: list[bytes | None] = []
+        texts = []
         for group, data in zip(groups, self.reader.read([(g[0][0], g[-1][1]) for g in groups]), strict=True):
             base = group[0][0]
             if data is None:
@@ -111,6 +113,15 @@ class Log:
                 part = part[: part.rfind(b"\r") + 1] or part
             start += len(part)
             yield part.removesuffix(b"\n")
+
+    def _read_run(self, lines: Indexes, start: int, end: int) -> list[bytes | None]:
+        """Lines that follow one another in one file, split at C's speed. Empty for any others."""
+        first, last = int(lines[0]), int(lines[-1])
+        if (np.diff(lines) != 1).any() or any(first < seam <= last for seam in self.seams):
+            return []
+        (data,) = self.reader.read([(start, end)])
+        texts: list[bytes | None] = [*data.removesuffix(b"\n").split(b"\n")] if data else []
+        return texts if len(texts) == len(lines) else []
 
     def blocks(self, start: int, stop: int, lines_each: int = 16_384) -> Iterator[tuple[int, Indexes, bytes]]:
         """Lines `start` to `stop` in bulk: (first line, offsets in the bytes and their end, the bytes)."""

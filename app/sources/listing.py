@@ -9,12 +9,10 @@ class LogFile:
     name: str
     """Unique in the run: the path from the folder that was opened, with `/`."""
     path: Path
-    """If a later listing gives another path for this name, the log is read afresh."""
+    """Its text is UTF-8. If a later listing gives another path for this name, the log is read afresh."""
     rotated: tuple[Path, ...] = ()
     """Older parts of the same log, oldest first."""
     host: str | None = None
-    encoding: str | None = None
-    """Always None: the bytes at `path` are UTF-8."""
     pasted: bool = False
     original: Path | None = None
     """The text as it came, when `path` holds a repair of it."""

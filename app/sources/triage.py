@@ -163,5 +163,7 @@ def reason_not_to_copy(
 def reason_not_to_unpack(base_name: str, size: int) -> str | None:
     """Why an archive that the user did not name is left alone: it may well be a data set."""
     if size > _STRAY_ARCHIVE_BYTES and not is_named_like_log(base_name):
-        return Phrase("a large archive; open it by its own name")
+        return Phrase(
+            "an archive of over {limit} GB; open it by its own name", limit=_STRAY_ARCHIVE_BYTES >> 30
+        )
     return None

@@ -38,13 +38,9 @@ def decode_text(data: bytes) -> str:
     return data.decode(detect_encoding(data), errors="replace").removeprefix("\ufeff")
 
 
-def decode_line(raw: bytes, encoding: str | None = None) -> str:
+def decode_line(raw: bytes) -> str:
     """Decode a line of a listed log, which is UTF-8 by then."""
     return raw.decode(errors="replace")
-
-
-def to_utf8(raw: bytes, encoding: str | None = None) -> bytes:
-    return raw
 
 
 def whole_characters(data: bytes) -> bytes:

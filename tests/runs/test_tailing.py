@@ -9,6 +9,7 @@ import threading
 import numpy as np
 import pytest
 
+from paddlelogview.commands.choosing import Extent, LineChooser
 from paddlelogview.commands.printing import LinePrinter
 from paddlelogview.config.knowledge import load_knowledge
 from paddlelogview.config.options import Options
@@ -21,6 +22,10 @@ from support import append, write_logs
 
 KNOWLEDGE = load_knowledge()
 MARKERS = Assessor(Options()).markers
+
+
+def print_new(chooser, snapshot, output):
+    LinePrinter(snapshot, "raw").write(chooser.choose_new(snapshot, is_last=False), output)
 
 
 class Reader:
@@ -189,14 +194,14 @@ def test_a_renamed_log_that_is_still_written_to_is_not_listed_again(tmp_path, na
     old.parent.mkdir(exist_ok=True)
     write(path, 1, 2)
     output = io.BytesIO()
-    printer = LinePrinter(output, Query())
+    chooser = LineChooser(Query(), Extent())
     with Run([str(tmp_path)]) as run:
         for step in (lambda: None, lambda: write(path.rename(old), 3), lambda: write(path, 4, 5)):
             step()
-            printer.print_new(run.load(), last=False)
+            print_new(chooser, run.load(), output)
         write(old, 6)
         snapshot = run.load()
-        printer.print_new(snapshot, last=False)
+        print_new(chooser, snapshot, output)
     assert [line[17:19] for line in output.getvalue().splitlines()] == [b"%02d" % n for n in range(1, 7)]
     assert ([log.name for log in snapshot.logs], snapshot.verdict.warnings) == (["train.log"], ())
 
@@ -304,16 +309,16 @@ def test_half_written_line_is_shown_then_replaced_and_printed_once(tmp_path):
     path, text = tmp_path / "workerlog.0", "one\n第二\n".encode()
     path.write_bytes(text[:5])
     selection, output = Selection(Query()), io.BytesIO()
-    printer = LinePrinter(output, Query())
+    chooser = LineChooser(Query(), Extent())
     with Follower(tmp_path) as follower:
         early = follower.until(lambda _: True)
         assert early.read(selection.update(early)) == [b"one", text[4:5]]
-        printer.print_new(early, last=False)
+        print_new(chooser, early, output)
         with path.open("ab") as file:
             file.write(text[5:])
         late = follower.until(lambda snapshot: not snapshot.logs[0].unfinished)
         assert late.read(selection.update(late)) == text.splitlines()
-        printer.print_new(late, last=False)
+        print_new(chooser, late, output)
     assert output.getvalue() == text
 
 

@@ -119,7 +119,10 @@ class Files:
         archive.stamp = stamp
         archive.skipped = None if named else reason_not_to_unpack(path.name, status.st_size)
         if archive.depth > _MOST_NESTED:
-            archive.skipped = Phrase("an archive inside {count} others", count=_MOST_NESTED)
+            archive.skipped = Phrase(
+                "an archive inside others, past the limit of {limit} levels; unpack it yourself",
+                limit=_MOST_NESTED,
+            )
         if not archive.skipped:
             archive.job = self._pool.submit(self._unpack, path, archive.unpacked)
 
@@ -147,6 +150,10 @@ class Files:
             archive, name = self._archives.get(path), readable_name(path.name)
             if archive and archive.skipped:
                 skipped.append(Skipped(name, archive.skipped))
+                if archive.depth > _MOST_NESTED or not listing.files:
+                    warnings.append(
+                        Phrase("{name} was not read: {reason}", name=name, reason=archive.skipped)
+                    )
             elif archive and archive.unpacked and archive.unpacked.problem:
                 gaps.append(name)
                 warnings.append(

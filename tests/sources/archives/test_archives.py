@@ -262,3 +262,13 @@ def test_plain_logs_need_neither_a_scratch_folder_nor_the_modules_for_the_rest(t
     with closing(Catalog([str(tmp_path)], Options())) as catalog:
         assert catalog.wait() is catalog.refresh()
         assert not list(Path(os.environ["TMPDIR"]).iterdir())
+
+
+def test_archives_nested_too_deep_name_the_limit(tmp_path):
+    path = write_logs(tmp_path / "0", {"train.log": "step 1\n"})
+    for level in range(1, 5):
+        shutil.make_archive(tmp_path / str(level) / f"level{level}", "zip", path)
+        path = tmp_path / str(level)
+    assert len(load(tmp_path / "3" / "level3.zip").logs) == 1
+    with pytest.raises(InputError, match=r"level1\.zip was not read: .* limit of 3 levels"):
+        load(path / "level4.zip")
