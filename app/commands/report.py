@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from ..annotations.store import AnnotationStore
+from ..base.language import tr
 from ..base.plain_text import printable
 from ..config.options import Options
 from ..report.captions import describe_masking
@@ -35,4 +36,6 @@ def command(paths: tuple[str, ...], options: Options, output: Path, no_redact: b
         report, _ = draft_report(snapshot, annotations).masked(secrets=not no_redact, identities=anonymize)
         write_report(report, output, snapshot.listing)
     warn(annotations.problems)
-    click.echo(printable(f"Wrote {output}. {describe_masking(report)}"), err=True)
+    click.echo(
+        printable(tr("Wrote {file}. {masking}", file=output, masking=describe_masking(report))), err=True
+    )

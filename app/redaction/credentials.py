@@ -1,19 +1,12 @@
-"""Find secrets in text by their shape, in linear time."""
+"""Find secrets in text by the names beside them, their shape and their randomness, in linear time."""
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from ..base.phrases import Phrase
+from .randomness import find_random
 from .secret_names import HINT, Secrecy, is_secret, looks_generated, secrecy_of
-
-
-class Secret(NamedTuple):
-    start: int
-    end: int
-    label: str
-    """The setting's name, or what kind of thing was found."""
-
+from .shapes import Secret, find_shaped
 
 _LONGEST_NAME = 100
 _JUDGED_CHARACTERS = 200
@@ -28,9 +21,17 @@ _ASSIGNMENT = re.compile(
 )
 _NEXT_ITEM = re.compile(rf"{_QUOTE},\s{{0,80}}+(?=[bu]?{_QUOTE}(?!--))")
 _NEXT_WORD = re.compile(r"[ \t]{1,80}+(?!--)")
-_NEXT_COLUMN = re.compile(r"[ \t]{2,80}+|\t| \| ")
+_NEXT_COLUMN = re.compile(r"[ \t]{0,80}+[|│┃║][ \t]{0,80}+|[ \t]{2,80}+|\t")
+_VALUE_FIELD = re.compile(
+    r"""</(?:name|key)>(?:[^\n<]{0,80}+\n)?[^\n<]{0,120}+<(?:value|string)>  # Hadoop's XML
+    | "[ ]value=(?=") | >(?=[^<\n]{1,200}+</)                                # other XML
+    | ["']?[ ]{0,9}+\n[^\n]{0,120}?\bvalue:[ ]                               # Kubernetes, on the next line
+    """,
+    re.VERBOSE,
+)
+_ELEMENT_TEXT = re.compile(r"[^<\n]*")
 _OPENING = re.compile(rf"(?:\[?[bu]?(?P<quote>{_QUOTE}))?(?:(?i:bearer|basic|token) +(?=\S))?")
-_BARE = re.compile(r"""(?:[^\s"'\\,;&]|\\(?![nrt"'\\])|[,;&](?![\w.-]{1,40}=))*+""")
+_BARE = re.compile(r"""(?:[^\s"'\\,;&│┃║]|\\(?![nrt"'\\])|[,;&](?![\w.-]{1,40}=))*+""")
 _QUOTED = {quote: re.compile(rf"(?:[^{quote}\\\n]|\\.)*+") for quote in "\"'"}
 _NESTED = re.compile(r"""(?:[^\\\n]|\\(?!\\{0,2}["']))*+""")
 _REST_OF_LINE = re.compile(r"[^\r\n]*")
@@ -39,57 +40,14 @@ _HEADER = re.compile(r"""[^\r\n"']*""")
 _URL_USER = re.compile(r"://(?P<user>[^\s:/@\"']{0,200}+)(?::(?P<password>[^\s\"']{1,300})|(?=@))")
 _PORT_AND_PATH = re.compile(r"\d{1,5}(?:[/,;?]|$)")
 _PLAIN_HOST = re.compile(r"@[\w-]++(?:\.[\w.-]++|:\d++)(?!@)")
-_SHAPES = (
-    (
-        Phrase("access token"),
-        (
-            "hf_",
-            "gh",
-            "github_",
-            "glpat",
-            "sk-",
-            "xox",
-            "AKIA",
-            "ASIA",
-            "AIza",
-            "LTAI",
-            "pypi-",
-            "bce-v3",
-        ),
-        r"(?<![\w-])(hf_[A-Za-z0-9]{30,}|gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{30,}|glpat-[\w-]{20,}"
-        r"|sk-[\w-]{20,}|xox[abeprs]-[\w-]{10,}|A[KS]IA[A-Z0-9]{16}\b|AIza[\w-]{35}|LTAI[A-Za-z0-9]{12,}"
-        r"|pypi-[\w-]{50,}|bce-v3/[\w/-]{20,})",
-    ),
-    (Phrase("access token"), ("eyJ",), r"(?<![\w-])(eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*)"),
-    (Phrase("access token"), ("earer ",), r"\b[Bb]earer ((?=[A-Za-z]{0,40}[\d_-])[\w.~+/=-]{8,})"),
-    (
-        Phrase("webhook"),
-        ("hook",),
-        r"(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks|/bot/v2/hook)/([\w/-]{8,})",
-    ),
-    (
-        Phrase("password"),
-        ("curl ",),
-        r"\bcurl [^\n]{0,200}?(?:-u|--user)[ =]['\"]?[^\s:]{1,100}:([^\s'\"]+)",
-    ),
-    (Phrase("password"), ("sshpass",), r"\bsshpass +-p *['\"]?([^\s'\"]+)"),
-    (Phrase("password"), ("密码", "密钥", "令牌"), r"(?:密码|密钥|令牌) ?[:：=] ?([!-~]+)"),
-    (
-        Phrase("private key"),
-        ("PRIVATE KEY",),
-        r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?:\s|\\n)*+((?:[\w+/=\s\\:,]|-(?!-))++)",
-    ),
-)
-"""A label, texts of which one must be present, and a pattern, which is compiled only then."""
 
 
 def find_secrets(text: str) -> Iterator[Secret]:
-    """In no order; they may overlap."""
+    """Find secrets by every means, the surest first. They may overlap."""
     yield from _named(text)
     yield from _in_urls(text)
-    for label, hints, pattern in _SHAPES:
-        if any(hint in text for hint in hints):
-            yield from (Secret(*found.span(1), label) for found in re.finditer(pattern, text, re.ASCII))
+    yield from find_shaped(text)
+    yield from find_random(text)
 
 
 def _named(text: str) -> Iterator[Secret]:
@@ -113,30 +71,37 @@ def _value_of(text: str, name_start: int, name_end: int) -> Secret | None:
     if secrecy_of(name) is Secrecy.NONE:
         return None
     is_flag, is_variable = name.startswith("-"), name.isupper()
-    separator = _ASSIGNMENT.match(text, name_end)
-    if not separator and (is_flag or (is_variable and text[name_start - 2 : name_start - 1] == "(")):
-        separator = _NEXT_ITEM.match(text, name_end)
-    if not separator and (is_flag or is_variable):
-        separator = (_NEXT_WORD if is_flag else _NEXT_COLUMN).match(text, name_end)
+    separator = _separator(text, name_start, name_end)
     opening = separator and _OPENING.match(text, separator.end())
     if not separator or not opening:
         return None
     start, quote = opening.end(), opening["quote"]
     if not quote and separator[0].startswith("= "):
         return None  # an empty variable, and then the next word
-    extent = (_QUOTED.get(quote) or _NESTED) if quote else _BARE
+    in_element = separator[0].endswith(">") and "=" not in separator[0]
+    extent = (_QUOTED.get(quote) or _NESTED) if quote else _ELEMENT_TEXT if in_element else _BARE
     value = text[start : start + _JUDGED_CHARACTERS]
     value = value[: _end_of(extent, value, 0)]
     if not is_secret(
         name,
         value if quote else _without_closers(value),
-        may_be_code=not (quote or is_flag or is_variable) and "=" in separator[0],
+        may_be_code=not (quote or is_flag or is_variable)
+        and ("=" in separator[0] or separator[0][0] in _QUOTED),
     ):
         return None
-    if not quote:
+    if extent is _BARE:
         extent = _unquoted_extent(text, name_start, name, separator[0])
     value = text[start : _end_of(extent, text, start)]
     return Secret(start, start + len(_without_closers(value) if extent is _BARE else value), name)
+
+
+def _separator(text: str, name_start: int, name_end: int) -> re.Match[str] | None:
+    """Find what stands between a name and its value: in an assignment, a list, a command or a table."""
+    is_flag = text.startswith("-", name_start)
+    is_in_pair = text[name_start:name_end].isupper() and text[name_start - 2 : name_start - 1] == "("
+    kinds = [_ASSIGNMENT, _VALUE_FIELD, *[_NEXT_ITEM] * (is_flag or is_in_pair)]
+    kinds.append(_NEXT_WORD if is_flag else _NEXT_COLUMN)
+    return next(filter(None, (kind.match(text, name_end) for kind in kinds)), None)
 
 
 def _unquoted_extent(text: str, name_start: int, name: str, separator: str) -> re.Pattern[str]:

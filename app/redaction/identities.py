@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Literal
 
-from .credentials import Secret
+from .shapes import Secret
 
 Kind = Literal["user", "host", "address"]
 

@@ -2,14 +2,16 @@
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import fields, is_dataclass, replace
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
+from collections.abc import Iterable, Iterator
+from itertools import chain, pairwise
+from typing import TYPE_CHECKING, NamedTuple, TypeVar, cast
 from urllib.parse import quote, unquote
 
 from ..base.verdict import Verdict
 from ..parsers.lines.excerpt import Excerpt
-from .credentials import Secret, find_secrets
+from .credentials import find_secrets
+from .shapes import LABELS, Secret
+from .texts import map_texts, rewrite
 
 if TYPE_CHECKING:
     from .identities import Identities, Kind
@@ -19,8 +21,6 @@ _SHORTEST_KNOWN = 6
 """A shorter secret is masked only beside its name: elsewhere it is more likely a number or a word."""
 _LONGEST_KNOWN = 256
 _WHOLE_WORD_BELOW = 12
-_OUR_FIELDS = frozenset({"kind", "role", "outcome", "confidence", "trouble", "language", "id", "urls"})
-"""Fields whose text never comes from a log."""
 _Value = TypeVar("_Value")
 
 
@@ -41,7 +41,9 @@ class _KnownSecrets:
 
     def add(self, secret: str, label: str) -> None:
         words = secret.replace("\\n", " ").split()
-        parts = words if label == "private key" else [word for word in words[:1] if not word.isalpha()]
+        parts = (
+            words if label == LABELS["private key"] else [word for word in words[:1] if not word.isalpha()]
+        )
         for value in (secret, *parts):
             for form in {value, unquote(value), quote(value, safe="", errors="replace")}:
                 for start in range(0, len(form), _LONGEST_KNOWN):
@@ -83,7 +85,7 @@ def _is_inside_word(text: str, start: int, end: int) -> bool:
 
 
 class Redactor:
-    """Let it `learn` from all the text first: a value is then masked wherever else it appears."""
+    """Masks text. Let it `learn` from all the text first: a value is then masked wherever else it appears."""
 
     def __init__(self, *, secrets: bool = True, identities: bool = False) -> None:
         self.masked: Counter[Masking] = Counter()
@@ -95,7 +97,12 @@ class Redactor:
             self._identities = module.Identities()
 
     def learn(self, texts: Iterable[str]) -> None:
-        text = "\n".join(dict.fromkeys(texts))
+        """Find the secrets and names in these lines. Equal lines are read once."""
+        # XML and YAML give a value on the line after its name, so those two stay together.
+        pairs = pairwise(chain([""], texts))
+        text = "\n".join(
+            dict.fromkeys(f"{above}\n{line}" if "value" in line else line for above, line in pairs)
+        )
         if self._secrets:
             for secret, label in {text[start:end]: label for start, end, label in find_secrets(text)}.items():
                 self._secrets.add(secret, label)
@@ -109,15 +116,23 @@ class Redactor:
                 self._identities.add(user, "user")
                 self._identities.add(name, "host")
 
+    def learn_users(self, users: Iterable[str]) -> None:
+        if self._identities:
+            for user in users:
+                self._identities.add(user, "user")
+
     def learn_excerpts(self, excerpts: Iterable[Excerpt]) -> None:
-        """Excerpts hold the launcher's environment files, and the start of each log."""
+        """Learn from a run's excerpts, which hold the launcher's environment files and each log's start."""
         excerpts = tuple(excerpts)
         self.learn(line.message for excerpt in excerpts for line in excerpt.lines)
         self.learn_hosts(excerpt.host for excerpt in excerpts)
         self.learn_hosts(tag.host for excerpt in excerpts for tag in excerpt.line_counts)
 
     def redact(self, text: str) -> str:
-        """The same object if there is nothing to mask, so that a `Phrase` stays one."""
+        """Mask a text. A `Phrase` stays one, with its values masked, so that it can still be translated."""
+        return rewrite(text, lambda part: self._mask(part, is_counted=part is text))
+
+    def _mask(self, text: str, is_counted: bool) -> str:
         spans: list[tuple[Secret, bool]] = []
         if self._secrets:
             spans += [(found, True) for found in (*find_secrets(text), *self._secrets.find(text))]
@@ -134,7 +149,8 @@ class Redactor:
                 replacement = MASK
                 if self._identities and not is_secret:
                     replacement = self._identities.stand_in(text[start:end], cast("Kind", label))
-                self.masked[Masking(label, text[start:end], replacement)] += 1
+                if is_counted:
+                    self.masked[Masking(label, text[start:end], replacement)] += 1
                 pieces += [text[done:start], replacement]
             if start < end:
                 done = max(done, end)
@@ -153,21 +169,8 @@ class Redactor:
         return map_texts(value, self.redact)
 
 
-def map_texts(value: _Value, change: Callable[[str], str]) -> _Value:
-    """A copy of nested dataclasses and plain tuples, with `change` applied to each text in them."""
-    result: Any = value
-    if isinstance(value, str):
-        result = change(value)
-    elif type(value) is tuple:
-        result = tuple(map_texts(each, change) for each in result)
-    elif is_dataclass(value) and not isinstance(value, type):
-        names = [field.name for field in fields(value) if field.name not in _OUR_FIELDS]
-        result = replace(value, **{name: map_texts(getattr(value, name), change) for name in names})
-    return cast(_Value, result)
-
-
 def redact_verdict(verdict: Verdict, excerpts: Iterable[Excerpt] = ()) -> Verdict:
-    """Pass the run's excerpts, so that a secret from its environment is masked inside a message too."""
+    """Mask a verdict. With the run's excerpts, a secret from its environment is masked in a message too."""
     redactor = Redactor()
     redactor.learn_excerpts(excerpts)
     return redactor.redact_all(verdict)

@@ -47,7 +47,7 @@ _NOTHING = re.compile(
 _SMALL_NUMBER = re.compile(r"[-+]?\d{1,7}(?:\.\d+)?(?:e[-+]?\d+)?")
 _CODE = re.compile(
     r"(?:self|cls|args|os|cfg|config|conf|opts?|kwargs|settings)\.[a-z_.]+|[A-Za-z_.]+[(\[](?:$|[a-z_.]*[)\],]).*"
-    r"|[a-z_.]*(?:token|key|secret)|[a-z_.]*[_.](?:password|passwd)"
+    r"|[a-z_.]*(?:token|key|secret)|[a-z_.]*[_.](?:password|passwd)|\([\d/.]*"
 )
 _GENERATED = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[\w+=%~-][\w+/=%~.:-]{15,}", re.ASCII)
 _LETTER_THEN_DIGIT = re.compile(r"[A-Za-z]\d|\d[A-Za-z]")

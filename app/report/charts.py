@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from ..base.phrases import Phrase
 from ..base.ranges import describe_ranges
 from ..insights.metrics.reader import read_loss
 from ..insights.timeline.builder import Lane, Timeline, build_timeline
@@ -44,8 +45,8 @@ def _lane(timeline: Timeline, rows: range) -> TimelineLane:
             )
     lanes = timeline.lanes[rows.start : rows.stop]
     ranks = describe_ranges(lane.rank for lane in lanes if lane.rank is not None)
-    name = ranks or (lanes[0].name if len(lanes) == 1 else f"{len(lanes)} others")
-    return TimelineLane(name=str(name), cells=tuple(merged.tolist()), marks=tuple(marks.values()))
+    name = ranks or (lanes[0].name if len(lanes) == 1 else Phrase("{count} others", count=len(lanes)))
+    return TimelineLane(name=name, cells=tuple(merged.tolist()), marks=tuple(marks.values()))
 
 
 def chart_timeline(snapshot: Snapshot, suspect: int | None) -> TimelineChart | None:

@@ -4,8 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TypeVar
 
-from ..base.plain_text import count_of
-from ..redaction.redactor import map_texts
+from ..base.language import say, tr
+from ..base.phrases import Phrase
+from ..redaction.texts import map_texts
+from .answer import listed
 from .model import FrameRun, FullStack, KnownIssue, Passage, Report
 
 _Item = TypeVar("_Item")
@@ -29,14 +31,15 @@ class _Trimmer:
     def _limit(self, most: int) -> int:
         return max(1, round(most * self._scale))
 
-    def _first(self, items: tuple[_Item, ...], most: int, noun: str) -> tuple[_Item, ...]:
+    def _first(self, items: tuple[_Item, ...], most: int, title: str) -> tuple[_Item, ...]:
         if len(items) > self._limit(most):
-            self._left_out.append(count_of(len(items) - self._limit(most), f"more {noun}"))
+            self._left_out.append(f"{title} ({len(items) - self._limit(most):,})")
         return items[: self._limit(most)]
 
     def _text(self, text: str, most: int = 8000) -> str:
-        """Both ends are kept: a line's prefix is at one, and often its error at the other."""
+        """Translate and shorten a text. Both ends are kept: a line's error is often at its end."""
         length = max(_SHORTEST_TEXT, self._limit(most))
+        text = say(text)
         if len(text) <= length:
             return text
         self._shortened = True
@@ -65,7 +68,7 @@ class _Trimmer:
         limit = self._limit(100)
         segments = [replace(each, frames=each.frames[:limit]) for each in stack.segments[:limit]]
         if rest := sum(each.frames_total for each in stack.segments[limit:]):
-            segments.append(FrameRun(folded_as="outer", frames=(), frames_total=rest))
+            segments.append(FrameRun(folded_as=Phrase("outer"), frames=(), frames_total=rest))
         return map_texts(replace(stack, segments=tuple(segments)), lambda text: self._text(text, 1200))
 
     def _issue(self, issue: KnownIssue) -> KnownIssue:
@@ -77,8 +80,12 @@ class _Trimmer:
     def trim(self, report: Report) -> Report:
         verdict = replace(
             report.verdict,
-            evidence=self._first(report.verdict.evidence, 100, "evidence line"),
-            warnings=self._first(report.verdict.warnings, 100, "warning"),
+            evidence=self._first(report.verdict.evidence, 100, tr("Evidence")),
+            concerns=self._first(report.verdict.concerns, 100, tr("Concerns")),
+            missing_evidence=self._first(
+                report.verdict.missing_evidence, 100, tr("Looked for and not found")
+            ),
+            warnings=self._first(report.verdict.warnings, 100, tr("Warnings")),
         )
         # The user's own words are the last to go.
         annotations = tuple(
@@ -88,22 +95,24 @@ class _Trimmer:
                 quote=self._text(each.quote, 2000),
                 passages=tuple(map(self._passage, each.passages)),
             )
-            for each in self._first(report.annotations, 20_000, "annotation")
+            for each in self._first(report.annotations, 20_000, tr("Annotations"))
         )
         trimmed = replace(
             report,
-            verdict=map_texts(verdict, self._text),
+            verdict=replace(map_texts(verdict, self._text), notes=verdict.notes),
             user_summary=self._text(report.user_summary, 400_000),
             opened=tuple(map(self._text, report.opened[:4])),
             annotations=annotations,
-            passages=tuple(map(self._passage, self._first(report.passages, 40, "log passage"))),
-            full_stacks=tuple(map(self._stack, self._first(report.full_stacks, 40, "stack"))),
-            known_issues=tuple(map(self._issue, self._first(report.known_issues, 12, "known issue"))),
-            environment=map_texts(self._first(report.environment, 600, "setting"), self._text),
+            passages=tuple(
+                map(self._passage, self._first(report.passages, 40, tr("The log around the evidence")))
+            ),
+            full_stacks=tuple(map(self._stack, self._first(report.full_stacks, 40, tr("Stacks")))),
+            known_issues=tuple(map(self._issue, self._first(report.known_issues, 12, tr("Known issues")))),
+            environment=map_texts(self._first(report.environment, 600, tr("Settings")), self._text),
         )
         if self._shortened:
-            self._left_out.append("parts of long lines and passages")
+            self._left_out.append(tr("parts of long lines and passages"))
         if not self._left_out:
             return trimmed
-        omission = f"Left out for length: {', '.join(self._left_out)}. The JSON report has them."
+        omission = tr("Left out for length: {parts}. The JSON report has them.", parts=listed(self._left_out))
         return replace(trimmed, omissions=(*report.omissions, omission))

@@ -8,14 +8,18 @@ from importlib.metadata import version
 import numpy as np
 
 from ..annotations.model import Annotation, Annotations
+from ..base.phrases import Bilingual, Phrase
 from ..base.plain_text import printable
+from ..base.progress import Concern
 from ..base.verdict import Evidence, Verdict
 from ..diagnosis.model import StackGroup
 from ..notes.environment import find_environment
 from ..notes.model import NoteMatch
 from ..parsers.lines.excerpt import Excerpt
 from ..parsers.lines.line import parse_line
-from ..redaction.redactor import Masking, Redactor, map_texts
+from ..redaction.redactor import Masking, Redactor
+from ..redaction.texts import map_texts, rewriting
+from ..runs.naming import short_name
 from ..runs.snapshot import Snapshot
 from .charts import chart_loss, chart_timeline
 from .model import FileEntry, FrameRun, FullStack, KnownIssue, Report, ReportedAnnotation, ReportedIncident
@@ -32,15 +36,18 @@ class UnmaskedReport:
     _excerpts: tuple[Excerpt, ...]
     _openings: tuple[str, ...]
     """The first lines of the quoted logs, where a job prints its environment and arguments."""
+    _authors: frozenset[str]
 
     def masked(
         self, *, secrets: bool = True, identities: bool = False
     ) -> tuple[Report, Mapping[Masking, int]]:
         """The report, and how often each thing was masked in it."""
-        report = map_texts(self._report, printable)
+        report = map_texts(self._report, rewriting(printable))
         redactor = Redactor(secrets=secrets, identities=identities)
         redactor.learn_excerpts(self._excerpts)
         redactor.learn(self._openings)
+        redactor.learn_users(self._authors)
+        redactor.learn_hosts([report.verdict.advice.host])
         redactor.learn_hosts(state.host for state in report.verdict.ranks)
         redactor.learn_hosts([report.verdict.first_failure.host] if report.verdict.first_failure else [])
         redactor.learn_hosts(root.partition(":/")[0] for root in report.opened if ":/" in root)
@@ -57,7 +64,7 @@ class UnmaskedReport:
         return masked, redactor.masked
 
 
-def draft_report(snapshot: Snapshot, annotations: Annotations) -> UnmaskedReport:
+def draft_report(snapshot: Snapshot, annotations: Annotations, name: str = "") -> UnmaskedReport:
     """Collect a report. It reads the logs, so never on the window's thread."""
     verdict = annotations.overrule(snapshot.verdict)
     suspect = verdict.first_failure.rank if verdict.first_failure else None
@@ -66,6 +73,8 @@ def draft_report(snapshot: Snapshot, annotations: Annotations) -> UnmaskedReport
         verdict=verdict,
         overruled=snapshot.verdict if annotations.cause else None,
         user_summary=annotations.summary.text if annotations.summary else "",
+        summary_byline=annotations.summary.byline if annotations.summary else "",
+        name=name or short_name(snapshot.listing.roots or ["-"]),
         opened=snapshot.listing.roots,
         generator=f"paddlelogview {version('paddlelogview')}",
         generated=datetime.now().astimezone().isoformat(timespec="seconds"),
@@ -85,7 +94,8 @@ def draft_report(snapshot: Snapshot, annotations: Annotations) -> UnmaskedReport
         loss=chart_loss(snapshot, suspect) if snapshot.logs else None,
         omissions=tuple(_omissions(snapshot)),
     )
-    return UnmaskedReport(report, snapshot.excerpts, tuple(_openings(snapshot, report)))
+    authors = frozenset(each.author for each in annotations.items)
+    return UnmaskedReport(report, snapshot.excerpts, tuple(_openings(snapshot, report)), authors)
 
 
 def _verdict_spots(snapshot: Snapshot, verdict: Verdict) -> Iterator[Spot]:
@@ -94,7 +104,8 @@ def _verdict_spots(snapshot: Snapshot, verdict: Verdict) -> Iterator[Spot]:
         yield Spot(failure.file, failure.line, failure.line, [failure.line], before=8, after=5)
     if incident and incident.lines:
         yield Spot(incident.file, incident.lines[0], incident.lines[-1], [incident.line], before=5, after=2)
-    for each in verdict.evidence:
+    points: tuple[Evidence | Concern, ...] = (*verdict.evidence, *verdict.concerns)
+    for each in points:
         if each.file and each.line:
             yield Spot(each.file, each.line, each.line, [each.line], before=3, after=2)
 
@@ -116,6 +127,8 @@ def _annotation(annotation: Annotation, quoter: Quoter) -> ReportedAnnotation:
         gone=annotation.gone,
         attempt=annotation.attempt,
         written=annotation.written,
+        author=annotation.author,
+        byline=annotation.byline,
         passages=quoter.quote(
             Spot(file, first, last, range(first, last + 1), before=1, after=1) for file, first, last in spans
         ),
@@ -148,10 +161,10 @@ def _known_issue(match: NoteMatch) -> KnownIssue:
     return KnownIssue(
         id=note.id,
         role=note.role,
-        title=note.title(),
+        title=match.summary.title,
         standing=note.standing,
         explains_verdict=match.explains_verdict,
-        body=note.body(),
+        body=Bilingual(note.body(), note.body("zh")),
         matched=tuple(Evidence(text=each.text, file=each.file, line=each.line) for each in match.reasons),
         urls=note.sources,
     )
@@ -174,11 +187,11 @@ def _incidents(snapshot: Snapshot) -> Iterator[ReportedIncident]:
 
 def _omissions(snapshot: Snapshot) -> Iterator[str]:
     if snapshot.preview or snapshot.progress < 1:
-        yield "The logs were still being read, so the verdict and the line numbers may change."
+        yield Phrase("The logs were still being read, so the verdict and the line numbers may change.")
     elif snapshot.live:
-        yield "The logs were still growing."
+        yield Phrase("The logs were still growing.")
     if snapshot.excerpts and not snapshot.logs:
-        yield (
+        yield Phrase(
             "The logs were scanned on a cluster, which returns only excerpts: there is no timeline or "
             "loss plot, and annotations appear only if this machine can read their logs."
         )
@@ -193,4 +206,4 @@ def _openings(snapshot: Snapshot, report: Report) -> Iterator[str]:
         if file in snapshot.log_numbers:
             log = snapshot.logs[snapshot.log_numbers[file]]
             lines = log.read_lines(np.arange(min(len(log), _OPENING_LINES)), _OPENING_LINE_BYTES)
-            yield from (parse_line(raw, 0, snapshot.formats).message for raw in lines if raw)
+            yield from (parse_line(raw, 0, log.formats).message for raw in lines if raw)

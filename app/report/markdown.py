@@ -1,24 +1,30 @@
 """A report that can be pasted into a GitHub issue."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
-from ..base.plain_text import clip, count_of
-from ..base.verdict import Evidence
-from . import captions
+from ..base.language import say, tr
+from ..base.plain_text import clip
+from ..base.progress import Concern
+from ..base.verdict import Evidence, Verdict
+from . import answer, captions
+from .answer import describe_place
 from .fitting import fit
+from .markdown_text import code, fenced, folded, prose, quoted, section, table_row
 from .model import FullStack, KnownIssue, Passage, Report, ReportedAnnotation
-from .wording import describe_place, ranks_by_role
+from .tables import verdict_tables
 
 MOST_CHARACTERS = 65_000
 """GitHub takes 65,536, and the user may add a sentence."""
-_MARKUP = re.compile(r"[\\`*\[\]<>|~&$#]|(?<![^\W_])_|_(?![^\W_])")
-_LIST_MARKER = re.compile(r"^(\d*)([-+=]|(?<=\d)[.)](?= |$))")
-_LINKED_BY_GITHUB = re.compile(r"@\w|#\d|://|:[a-z_+-]+:|\bGH-\d|\bwww\.")
+_MOST_ROWS = 24
 
 
 def render_markdown(report: Report) -> str:
-    return fit(report, lambda trimmed: "\n\n".join(filter(None, _blocks(trimmed))) + "\n", _fits, scale=0.25)
+    return fit(report, lambda trimmed: join_blocks(_blocks(trimmed)), _fits, scale=0.25)
+
+
+def join_blocks(blocks: Iterable[str]) -> str:
+    return "\n\n".join(filter(None, blocks)) + "\n"
 
 
 def _fits(page: str) -> bool:
@@ -26,85 +32,75 @@ def _fits(page: str) -> bool:
     return len(page.encode("utf-16-le")) // 2 + page.count("\n") <= MOST_CHARACTERS
 
 
-def _longer_than_any_in(text: str, shortest: int) -> str:
-    return "`" * max([shortest, *(len(run) + 1 for run in re.findall("`+", text))])
+def answer_blocks(verdict: Verdict, facts: Sequence[str]) -> Iterator[str]:
+    """Say what happened, how far the job got, and what to do."""
+    failure = verdict.first_failure
+    yield f"## {prose(verdict.headline)}"
+    yield fenced([failure.summary]) if failure else ""
+    place = code(describe_place(failure.file, failure.line)) if failure else ""
+    outcome = f"**{answer.outcome_word(verdict.outcome)}**"
+    yield " · ".join(filter(None, [outcome, *(prose(clip(each, 200)) for each in facts), place]))
+    if failure and failure.frame:
+        yield tr("Your code: {frame}", frame=code(answer.describe_frame(failure.frame)))
+    yield " · ".join(map(prose, answer.progress_lines(verdict)))
+    yield prose(verdict.explanation)
+    yield section(tr("Concerns"), map(_point, verdict.concerns), "\n")
+    yield section(tr("What to do"), [prose(verdict.advice.text)])
+    if note := answer.lead_note(verdict):
+        yield section(tr("What to try: {title}", title=say(note.title)), [quoted(say(note.what_to_try))])
 
 
-def _code(text: str) -> str:
-    text = " ".join(text.split())
-    ticks, padding = _longer_than_any_in(text, 1), " " * ("`" in text)
-    return f"{ticks}{padding}{text}{padding}{ticks}" if text else ""
-
-
-def _prose(text: str) -> str:
-    """One line. No escape stops GitHub from linking `#3` or notifying `@name`, but a code span does."""
-    words = (
-        _code(word) if _LINKED_BY_GITHUB.search(word) else _MARKUP.sub(r"\\\g<0>", word)
-        for word in text.split()
+def evidence_blocks(verdict: Verdict) -> Iterator[str]:
+    """Say why: the evidence, each rank's part, and the earlier attempts."""
+    yield section(tr("Evidence"), map(_point, verdict.evidence), "\n")
+    yield section(tr("Looked for and not found"), _items(verdict.missing_evidence), "\n")
+    groups = answer.group_by_role(verdict)
+    yield section(
+        tr("Ranks"), (f"- **{answer.role_word(each.role)}**: {each.owners}" for each in groups), "\n"
     )
-    return _LIST_MARKER.sub(r"\1\\\2", " ".join(words))
-
-
-def _fenced(lines: Iterable[str]) -> str:
-    text = "\n".join(lines)
-    fence = _longer_than_any_in(text, 3)
-    return f"{fence}text\n{text}\n{fence}" if text.strip() else ""
-
-
-def _quoted(markdown: str) -> str:
-    return "\n".join(f"> {line}".rstrip() for line in markdown.splitlines())
-
-
-def _users_words(text: str) -> str:
-    return _quoted("\n".join(map(_prose, text.splitlines())))
-
-
-def _folded(title: str, *blocks: str) -> str:
-    """The title must be our own words: it is HTML."""
-    body = "\n\n".join(filter(None, blocks))
-    return f"<details><summary>{title}</summary>\n\n{body}\n\n</details>" if body else ""
-
-
-def _section(title: str, blocks: Iterable[str], separator: str = "\n\n") -> str:
-    body = separator.join(filter(None, blocks))
-    return f"### {title}\n\n{body}" if body else ""
-
-
-def _point(point: Evidence) -> str:
-    return f"- {_prose(point.text)} {_code(describe_place(point.file, point.line))}".rstrip()
+    for table in verdict_tables(verdict, _MOST_ROWS):
+        rows = [table_row(table.header), "|" + "---|" * len(table.header)]
+        rows += [table_row(row.cells) for row in table.rows]
+        yield section(table.title, ["\n".join(rows), prose(table.caption)])
+    yield section(tr("Warnings"), _items(verdict.warnings), "\n")
 
 
 def _blocks(report: Report) -> Iterator[str]:
     verdict = report.verdict
-    yield f"## {_prose(verdict.headline)}"
-    if failure := verdict.first_failure:
-        yield _fenced([failure.summary])
-    facts = captions.facts(report)
-    place = _code(describe_place(failure.file, failure.line)) if failure else ""
-    yield " · ".join(
-        filter(None, [f"**{verdict.outcome}**", *(_prose(clip(each, 200)) for each in facts), place])
-    )
-    yield _prose(verdict.explanation)
-    yield _section("The user's summary", [_users_words(report.user_summary)])
-    yield _section("Evidence", map(_point, verdict.evidence), "\n")
-    roles = ranks_by_role(verdict).items()
-    yield _section("Ranks", (f"- **{role}**: {owners}" for role, owners in roles), "\n")
-    yield _section("Known issues", (block for issue in report.known_issues for block in _issue(issue)))
-    yield _section(
-        "Annotations", (block for each in report.annotations for block in _annotation(each, report))
-    )
-    stacks = ["\n\n".join(_stack(stack)) for stack in report.full_stacks]
-    yield _section("Stacks", [*stacks[:1], _folded(count_of(len(stacks) - 1, "other stack"), *stacks[1:])])
-    passages = [f"{_code(each.file)}{_of_rank(each)}\n\n{_passage(each)}" for each in report.passages]
-    yield _section("Logs", [_folded("The log around the evidence", *passages)])
-    yield _section(
-        "Environment",
-        [_settings(report, "version", "device"), _folded("Variables", _settings(report, "variable"))],
-    )
-    yield _section("Warnings", (f"- {_prose(warning)}" for warning in verdict.warnings), "\n")
-    closing = f"{report.generator}; {captions.describe_run(report)}. {captions.describe_masking(report)}"
+    yield f"{code(report.name)} · {captions.describe_run(report)}"
+    yield from answer_blocks(verdict, captions.facts(report))
+    if report.user_summary:
+        yield section(
+            tr("The user's summary"), [_users_words(report.user_summary), prose(report.summary_byline)]
+        )
+    yield from evidence_blocks(verdict)
+    aside = [each for each in report.known_issues if answer.is_beside_the_point(each.role, verdict)]
+    issues = [_issue(each, report) for each in report.known_issues if each not in aside]
+    harmless = folded(tr("Harmless, also in these logs"), *(_issue(each, report) for each in aside))
+    yield section(tr("Known issues"), [*issues, harmless])
+    annotations = (block for each in report.annotations for block in _annotation(each, report))
+    yield section(tr("Annotations"), annotations)
+    stacks = [_stack(stack) for stack in report.full_stacks]
+    yield section(tr("Stacks"), [*stacks[:1], folded(tr("Other stacks"), *stacks[1:])])
+    passages = [f"{code(each.file)}{_of_rank(each)}\n\n{_passage(each)}" for each in report.passages]
+    yield section(tr("Logs"), [folded(tr("The log around the evidence"), *passages)])
+    variables = folded(tr("Environment variables"), _settings(report, "variable"))
+    yield section(tr("Versions and devices"), [_settings(report, "version", "device"), variables])
     yield "---"
-    yield _prose(" ".join([closing, *report.omissions]))
+    closing = [f"{report.generator}.", captions.describe_masking(report), *map(say, report.omissions)]
+    yield prose(" ".join(closing))
+
+
+def _users_words(text: str) -> str:
+    return quoted("\n".join(map(prose, text.splitlines())))
+
+
+def _point(point: Evidence | Concern) -> str:
+    return f"- {prose(point.text)} {code(describe_place(point.file, point.line))}".rstrip()
+
+
+def _items(texts: Iterable[str]) -> list[str]:
+    return [f"- {prose(text)}" for text in texts]
 
 
 def _of_rank(passage: Passage) -> str:
@@ -117,44 +113,42 @@ def _passage(passage: Passage) -> str:
     for line in passage.lines:
         rows += ["…"] * line.after_gap
         rows.append(f"{'>' if line.marked else ' '} {line.line:>{width}}  {line.text}".rstrip())
-    return _fenced(rows)
+    return fenced(rows)
 
 
-def _issue(issue: KnownIssue) -> Iterator[str]:
-    yield f"**{_prose(issue.title)}** ({_code(issue.id)}). {_prose(captions.issue_standing(issue))}"
+def _issue(issue: KnownIssue, report: Report) -> str:
     links = "\n".join(f"- <{url}>" for url in issue.urls if not re.search(r"[\s<>]", url))
-    matched = "\n".join(map(_point, issue.matched))
-    yield _folded(
-        "The note",
-        _quoted(re.sub(r"(?m)^## ", "#### ", issue.body)),
-        matched and f"Matched:\n\n{matched}",
-        links and f"Sources:\n\n{links}",
+    note = folded(
+        tr("The note"),
+        quoted(re.sub(r"(?m)^## ", "#### ", say(issue.body))),
+        section(tr("What matched"), map(_point, issue.matched), "\n").replace("###", "####", 1),
+        section(tr("Sources"), [links]).replace("###", "####", 1),
     )
+    standing = prose(captions.issue_standing(issue, report))
+    return f"**{prose(issue.title)}** ({code(issue.id)}). {standing}\n\n{note}"
 
 
 def _annotation(annotation: ReportedAnnotation, report: Report) -> Iterator[str]:
     title = f"**{captions.annotation_title(annotation, report)}**"
-    yield " ".join(filter(None, (title, _code(annotation.place), captions.annotation_fate(annotation))))
+    parts = (title, code(annotation.place), prose(annotation.byline), captions.annotation_fate(annotation))
+    yield " · ".join(filter(None, parts))
     yield _users_words(annotation.text)
-    yield from map(_passage, annotation.passages) if annotation.passages else [_fenced([annotation.quote])]
+    yield from map(_passage, annotation.passages) if annotation.passages else [fenced([annotation.quote])]
 
 
-def _stack(stack: FullStack) -> Iterator[str]:
-    place = _code(describe_place(stack.file, stack.line))
-    yield f"{captions.stack_title(stack)} ({stack.role}), innermost first; {place}"
+def _stack(stack: FullStack) -> str:
     rows = []
     for segment in stack.segments:
         if segment.folded_as:
             rows.append(f"  … {captions.fold_title(segment)}")
         else:
-            rows += segment.frames
-            if missing := segment.frames_total - len(segment.frames):
-                rows.append(f"  … {count_of(missing, 'more frame')}")
-    yield _fenced(rows)
+            rows += filter(None, [*segment.frames, captions.more_frames(segment)])
+    title = answer.listed(
+        [captions.stack_title(stack), answer.role_word(stack.role), tr("innermost frame first")]
+    )
+    return f"{title} {code(describe_place(stack.file, stack.line))}\n\n{fenced(rows)}"
 
 
 def _settings(report: Report, *sections: str) -> str:
     rows = captions.setting_rows(report, *sections)
-    return _fenced(
-        f"{each.name}: {each.value}" + (f"  ({owners})" if owners else "") for each, owners in rows
-    )
+    return fenced(f"{each.name}: {each.value}" + (f"  ({owners})" if owners else "") for each, owners in rows)

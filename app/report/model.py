@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from ..annotations.model import Kind
 from ..base.verdict import Evidence, FailureKind, NoteRole, Role, Verdict
+from ..insights.metrics.series import Axis
 from ..notes.environment import EnvironmentFact
 from ..parsers.stacks.model import Language
 
@@ -72,6 +73,9 @@ class ReportedAnnotation:
     gone: bool
     attempt: int
     written: str
+    author: str
+    byline: str
+    """The author and the local time, as shown."""
     passages: tuple[Passage, ...]
 
 
@@ -123,7 +127,7 @@ class Curve:
 @dataclass(frozen=True, kw_only=True)
 class LossChart:
     name: str
-    axis: str
+    axis: Axis
     sampled: bool
     curves: tuple[Curve, ...]
     curves_total: int
@@ -143,6 +147,9 @@ class Report:
     overruled: Verdict | None
     """Our own verdict, if the user has marked another cause."""
     user_summary: str
+    summary_byline: str
+    name: str
+    """The job's."""
     opened: tuple[str, ...]
     generator: str
     generated: str

@@ -1,12 +1,18 @@
 import json
+import random
+import re
+import string
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from paddlelogview.base.language import say, set_language
 from paddlelogview.base.phrases import Phrase
 from paddlelogview.base.verdict import Evidence, Verdict
 from paddlelogview.redaction.redactor import MASK, Redactor, redact_verdict
+from paddlelogview.redaction.shapes import secret_shapes
 from support import corpus_cases, needs_shared
 
 SECRET = "q7Zr-4kLp9-wX2mT8vB"
@@ -35,9 +41,14 @@ SHAPES = [
     "Authorization: Bearer §",
     "headers={'Authorization': 'Basic §'}",
     "Cookie: §",
-    "curl -s -u alice:§ https://x.example.invalid",
-    "https://hooks.slack.com/services/§",
-    "数据库密码：§",
+    "| api_key   | §   |",
+    "│ api_key │ §│",
+    "hub_token          §",
+    "<name>fs.s3a.secret.key</name><value>§</value>",
+    "  <name>fs.bos.secret.access.key</name>\n  <value>§</value>",
+    "<password>§</password>",
+    "- name: DB_PASSWORD\n  value: §",
+    "[0] INFO - name: DB_PASSWORD\n[0] INFO   value: '§'",
     "İ 配置 token: §",
 ]
 ORDINARY = [
@@ -62,6 +73,15 @@ ORDINARY = [
     "http://node1:8080/a@b and tcp://127.0.0.1:6170 and ssh://git@github.com/a/b",
     "Signal: Segmentation fault (11)",
     "task: classification, mask: causal",
+    "| token | count |",
+    '    post(url, headers={"authorization": api_key})',
+    "- name: HF_TOKEN\n  valueFrom:",
+    "login ok, commit " + "9f3c1ab2" * 5,
+    "token cache sha256:" + "9f3c1ab2" * 8,
+    "checkpoint 1b4e28ba-2fa1-11d2-883f-0016d3cca427 on GPU-5e3c1ab2-2fa1-11d2-883f-0016d3cca427",
+    "missing key in _ZN3c104cuda9SetDeviceEiRKNS_6TensorEPvS2_ at 0x00007f3a5c1e2740",
+    "key /data/Qwen2.5-7B-Instruct-GPTQ-Int4/model-00001-of-00004.safetensors",
+    "token ResNet50_vd_ssld_v2_pretrained PPLCNetV3_x0_75_ocr_det ProcessGroupNCCL4bit8BitGEMM",
 ]
 
 
@@ -72,6 +92,34 @@ def redact_text(text):
 @pytest.mark.parametrize("shape", SHAPES)
 def test_the_secret_and_nothing_else_is_masked(shape):
     assert redact_text(shape.replace("§", SECRET)) == shape.replace("§", MASK)
+
+
+def made_up(length, generator):
+    return "".join(generator.choices(string.ascii_letters + string.digits, k=length - 1)) + "7"
+
+
+@pytest.mark.parametrize("shape", secret_shapes(), ids=lambda shape: shape.name)
+def test_a_shape_masks_and_keeps_its_examples(shape):
+    generator = random.Random(1)
+    assert shape.masks and shape.keeps
+    for example in shape.masks:
+        text = re.sub(r"\{(\d+)\}", lambda found: made_up(int(found[1]), generator), example)
+        text = text.replace("«»", f"«{SECRET}»")
+        plain = re.sub("[«»]", "", text)
+        assert re.search(shape.pattern, plain, re.ASCII)
+        assert redact_text(plain) == re.sub("(?s)«.*?»", MASK, text)
+    assert [redact_text(text) for text in shape.keeps] == shape.keeps
+
+
+def test_a_random_token_is_masked_with_no_name_or_known_form():
+    generator = random.Random(1)
+    tokens = [made_up(length, generator) for length in (32, 40, 64) for _ in range(100)]
+    assert sum(token in redact_text(f"refused {token}") for token in tokens) < len(tokens) * 0.05
+
+
+def test_a_value_is_masked_though_its_name_is_on_the_line_above():
+    lines = ("- name: A_PASSWORD", "  value: swordfish", "- name: A_PASSWORD", "  value: hunter22")
+    assert Redactor().redact_all(lines)[1::2] == (f"  value: {MASK}",) * 2
 
 
 @pytest.mark.parametrize("text", ORDINARY)
@@ -89,8 +137,7 @@ def test_ordinary_values_stay(text):
         ("git+https://me:pw@git.example/a@main", "git+https://me:§@git.example/a@main"),
         ("mysql://root:pa/ss@db/x", "mysql://root:§@db/x"),
         ("cannot reach mysql://root:hunt…", "cannot reach mysql://root:§…"),
-        ("401 for " + "hf_" + "a1" * 17 + ".", "401 for §."),
-        ("-----BEGIN PRIVATE KEY-----\nMIIEvQ\nIBADAN\n-----END", "-----BEGIN PRIVATE KEY-----\n§-----END"),
+        ("the key for this project is " + "9f3c1ab2" * 5, "the key for this project is §"),
     ],
 )
 def test_awkward_secrets(text, masked):
@@ -104,12 +151,25 @@ def test_a_known_value_is_masked_wherever_it_appears_even_encoded_or_clipped():
     assert redactor.redact(text) == f"refused /cache/{MASK}x, {MASK}… {MASK}, swordfishes, {MASK} {MASK}"
 
 
-def test_a_verdict_keeps_its_phrases_unless_they_hold_a_secret():
-    evidence = (Evidence(text=f"--token {SECRET}"), Evidence(text=Phrase("Its last line")))
-    verdict = Verdict(outcome="failed", headline=f"Denied: {SECRET}", confidence="low", evidence=evidence)
-    masked = redact_verdict(verdict)
+def test_a_phrase_is_masked_and_can_still_be_translated():
+    named = Phrase("{name} and {count} more", name=Phrase("Message: {text}", text=SECRET), count=2)
+    split = Phrase("{file}:{line}: {problem}", file="a", line="password", problem="hunter2")
+    evidence = (Evidence(text=f"--token {SECRET}"), Evidence(text=split))
+    redactor = Redactor()
+    masked = redactor.redact_all(
+        Verdict(outcome="failed", headline=named, confidence="low", evidence=evidence)
+    )
     assert SECRET not in json.dumps(masked.to_json())
-    assert masked.evidence[1].text is evidence[1].text
+    assert sum(redactor.masked.values()) == 3
+    set_language("zh")
+    assert say(masked.headline) == f"消息：{MASK}（另有 2 项）"
+    assert "hunter2" not in say(masked.evidence[1].text)
+
+
+def test_our_own_words_stay_even_if_they_are_somebodys_password():
+    verdict = Verdict(outcome="failed", headline="password=failed password=finished", confidence="low")
+    masked = redact_verdict(replace(verdict, progress=replace(verdict.progress, state="finished")))
+    assert (masked.outcome, masked.progress.state) == ("failed", "finished")
 
 
 @given(

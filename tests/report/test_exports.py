@@ -3,6 +3,7 @@ import os
 import re
 import shutil
 import subprocess
+import tracemalloc
 from dataclasses import replace
 from html.parser import HTMLParser
 
@@ -11,6 +12,7 @@ from markdown_it import MarkdownIt
 
 from paddlelogview.annotations.model import Annotations
 from paddlelogview.base.errors import InputError
+from paddlelogview.base.language import set_language
 from paddlelogview.base.verdict import Evidence
 from paddlelogview.redaction.redactor import redact_verdict
 from paddlelogview.report.export import render_json, write_report
@@ -18,8 +20,10 @@ from paddlelogview.report.gathering import draft_report
 from paddlelogview.report.html import render_html
 from paddlelogview.report.markdown import render_markdown
 from paddlelogview.report.model import LogLine, Passage
+from paddlelogview.report.notebook import notebook_html, notebook_text
+from paddlelogview.report.passages import Quoter, Spot
 from paddlelogview.report.text import render_text
-from report_samples import annotate, report_of, steps, traceback, write_run
+from report_samples import annotate, annotations_of, report_of, steps, traceback, whole_answer, write_run
 from support import RECORDED, corpus_cases, load, needs_shared, run_command, write_logs
 
 RENDERERS = (render_html, render_markdown, render_json)
@@ -62,10 +66,10 @@ def test_html_has_every_part_and_its_links_lead_somewhere():
     report = report_of(RECORDED / "paddle-nan-spreads" / "logs")
     html = render_html(report)
     page = Page(html)
-    assert re.findall(r"<h2>([\w ]*\w)", html) == [
-        *("Evidence", "Ranks", "Timeline", "Loss", "Known issues", "Stacks"),
-        *("The log around the evidence", "Versions and devices"),
-    ]
+    parts = ["What to try", "Evidence", "Ranks", "Timeline", "Loss", "Known issues", "Stacks"]
+    parts += ["The log around the evidence", "Versions and devices"]
+    assert [each for each in re.findall(r"<h2>([\w ]*\w)", html) if each in parts] == parts
+    assert f"<b>{report.name}</b>" in html and report.name == "paddle-nan-spreads/logs"
     assert report.verdict.first_failure.summary.splitlines()[0] in page.text
     assert "3.3.1" in page.text
     inner = {link[1:] for link in page.values("href") if link.startswith("#")}
@@ -146,6 +150,60 @@ def test_secrets_are_masked_before_anything_is_clipped(tmp_path, render):
     assert SECRET[:6] not in page
     assert SECRET[-6:] not in page
     assert SECRET in render(report_of(run, secrets=False))
+
+
+@pytest.mark.parametrize("render", RENDERERS)
+def test_the_whole_answer_is_shown_masked_and_stays_text(tmp_path, render):
+    snapshot = load(write_run(tmp_path, opening=f"HF_TOKEN={SECRET}\n"))
+    verdict = whole_answer(f" {SECRET} <script>|@a")
+    snapshot = replace(snapshot, diagnosis=replace(snapshot.diagnosis, verdict=verdict))
+    page = render(draft_report(snapshot, Annotations()).masked(identities=True)[0])
+    assert SECRET not in page and "gpu06" not in page
+    if render is not render_json:
+        shown = Page(page if render is render_html else as_github_shows(page))
+        assert "script" not in shown.tags
+        for text in ("Drain [host-1]", "out/ckpt-1500", "Rank 2 is slow", "No log of rank 3", "all_reduce"):
+            assert f"{text} [redacted] <script>|@a" in shown.text
+        assert "nvidia-smi -q" in shown.text and "Preempted" in shown.text and ":85 in step" in shown.text
+
+
+def test_reports_are_in_the_language_in_use_but_json_stays_english(tmp_path):
+    report = report_of(write_run(tmp_path, f"refused --token {SECRET}"))
+    set_language("zh")
+    for page in (Page(render_html(report)).text, render_markdown(report)):
+        assert "处理建议" in page and "已遮盖密钥" in page
+        assert "failed first" not in page and "Evidence" not in page and SECRET not in page
+    assert not re.search("[\u4e00-\u9fff]", render_json(report))
+
+
+def test_an_annotation_shows_its_author_unless_names_are_masked(tmp_path):
+    snapshot = load(write_run(tmp_path))
+    annotate(tmp_path, "comment", "odd", "workerlog.0", 4)
+    [written] = annotations_of(tmp_path).items
+    signed = Annotations(items=(replace(written, author="Lin Wei", written="2026-03-01T10:04:00"),))
+    for identities, byline in ((False, "Lin Wei, 2026-03-01 10:04"), (True, "[user-2], 2026-03-01 10:04")):
+        report = draft_report(snapshot, signed).masked(identities=identities)[0]
+        assert byline in render_html(report) and byline in Page(as_github_shows(render_markdown(report))).text
+
+
+def test_a_notebook_shows_the_answer_with_secrets_masked():
+    verdict = whole_answer(f" --token {SECRET} <img src=x>")
+    page = Page(notebook_html(verdict))
+    assert "img" not in page.tags and "table" in page.tags
+    for text in (page.text, notebook_text(verdict)):
+        assert "Drain gpu06 --token [redacted] <img src=x>" in text and SECRET not in text
+
+
+def test_only_the_ends_of_an_enormous_line_are_read(tmp_path):
+    bar = " 12%|###   | 12/100 [00:01<00:07]\r" * 300_000
+    write_logs(tmp_path, {"train.log": f"first{bar}last\n{traceback('bad')}"})
+    quoter = Quoter(load(tmp_path))
+    tracemalloc.start()
+    [passage] = quoter.quote([Spot("train.log", 1, 1, [1], before=0, after=0)])
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert passage.lines[0].text.startswith("first") and passage.lines[0].text.endswith("last")
+    assert peak < len(bar) / 10
 
 
 def test_a_setting_is_masked_by_its_name(tmp_path):
