@@ -67,8 +67,8 @@ def evidence_blocks(verdict: Verdict) -> Iterator[str]:
 
 def _blocks(report: Report) -> Iterator[str]:
     verdict = report.verdict
-    yield f"{code(report.name)} · {captions.describe_run(report)}"
-    yield from answer_blocks(verdict, captions.facts(report))
+    headline, *rest = answer_blocks(verdict, captions.facts(report))
+    yield from (headline, f"{code(report.name)} · {captions.describe_run(report)}", *rest)
     if report.user_summary:
         yield section(
             tr("The user's summary"), [_users_words(report.user_summary), prose(report.summary_byline)]
