@@ -27,7 +27,8 @@ _BATCH_BYTES = 512 << 10
 _SAMPLE_WINDOWS, _FEWEST_WINDOWS, _FEWEST_WINDOW_LINES = 2048, 8, 8
 _LIVE_BYTES_A_SECOND, _LIVE_WINDOWS = 1 << 20, 2
 """A run that writes faster than this is sampled, or reading along would take a core."""
-_UNFINISHED_BYTES = 4 << 20
+_LONG_LINE_BYTES = 4 << 20
+"""A longer line, which is a progress bar as a rule, is never held whole."""
 _OPENING_LOGS, _OPENING_LINES, _OPENING_LINE_BYTES = 3, 1000, 32_768
 
 
@@ -129,8 +130,10 @@ def _windows(lines: range, share: float, most: int, landmark: int | None) -> lis
 class BatchReader:
     """Reads the judged attempt or all, and remembers how far. Use it from one thread at a time."""
 
-    def __init__(self, budget_bytes: int, *, every_attempt: bool = False) -> None:
+    def __init__(self, budget_bytes: int, *, every_attempt: bool = False, only_ends: bool = False) -> None:
+        """A long line comes in parts that have the same id or, with `only_ends`, as its end alone."""
         self.sampled = False
+        self._only_ends = only_ends
         self._every_attempt = every_attempt
         self._budget = budget_bytes
         self._moved_at = 0.0
@@ -194,7 +197,8 @@ class BatchReader:
         total, done = self.lines_waiting, 0
         while self._waiting:
             raise_if_cancelled(cancel)
-            parts, room = [], _BATCH_BYTES
+            parts: list[Batch] = []
+            room = _BATCH_BYTES
             while self._waiting and room > 0:
                 number, lines = self._waiting.popleft()
                 log = snapshot.logs[number]
@@ -202,7 +206,10 @@ class BatchReader:
                 if lines[count:]:
                     self._waiting.appendleft((number, lines[count:]))
                 done += len(lines[:count])
-                for part in self._read(log, number, lines[:count]):
+                for part in self._read(log, number, lines[:count], self._only_ends):
+                    if room <= 0 and parts:
+                        yield _join(parts)
+                        parts = []
                     parts.append(part)
                     room -= len(part.data)
             if parts:
@@ -213,17 +220,32 @@ class BatchReader:
     def unfinished_lines(self, snapshot: Snapshot) -> Iterator[Batch]:
         """Last lines that may yet grow, as a progress bar's does. They are never counted as read."""
         parts = [
-            part._replace(data=part.data[-_UNFINISHED_BYTES:])
+            part
             for number, log in enumerate(snapshot.logs)
             if log.unfinished and len(log) - 1 in self._span(snapshot, log)
-            for part in self._read(log, number, range(len(log) - 1, len(log)))
+            for part in self._read(log, number, range(len(log) - 1, len(log)), only_ends=True)
         ]
         if parts:
             yield _join(parts)
 
-    def _read(self, log: Log, number: int, lines: range) -> Iterator[Batch]:
+    def _read(self, log: Log, number: int, lines: range, only_ends: bool) -> Iterator[Batch]:
         if number not in self._labels:
             self._labels[number] = LineLabels(log, self._ranks[number])
+        offsets, start = log.offsets(np.arange(lines.start, lines.stop + 1)), lines.start
+        for place in np.flatnonzero(np.diff(offsets) > _LONG_LINE_BYTES).tolist():
+            line, end = lines[place], int(offsets[place + 1])
+            yield from self._read_whole(log, number, range(start, line))
+            parts = (
+                log.reader.read([(end - _LONG_LINE_BYTES, end)])
+                if only_ends
+                else log.parts_of(line, _BATCH_BYTES)
+            )
+            ids, ranks = np.array([make_id(number, line)]), self._labels[number].of(line, line + 1)
+            yield from (Batch(part.removesuffix(b"\n") + b"\n", ids, ranks) for part in parts if part)
+            start = line + 1
+        yield from self._read_whole(log, number, range(start, lines.stop))
+
+    def _read_whole(self, log: Log, number: int, lines: range) -> Iterator[Batch]:
         for first, offsets, data in log.blocks(lines.start, lines.stop):
             last = first + len(offsets) - 1
             whole = data if data.endswith(b"\n") else data + b"\n"

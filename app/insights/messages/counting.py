@@ -80,7 +80,7 @@ class MessageCounter:
     """Reads each line once, however often it is asked. Use it from one thread at a time."""
 
     def __init__(self, budget_bytes: int = TALLY_BUDGET, most_parsed: int = _MOST_PARSED) -> None:
-        self._scan = BatchReader(budget_bytes)
+        self._scan = BatchReader(budget_bytes, only_ends=True)
         self._most_parsed = most_parsed
         self._templates: list[Template] = []
         self._by_text: dict[str, int] = {}

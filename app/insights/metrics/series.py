@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ...base.language import tr
 from ...base.phrases import Phrase
 from ...base.ranges import describe_ranges
 from ...index.line_ids import INDEX_MASK
@@ -20,6 +21,16 @@ Floats = NDArray[np.float64]
 
 _RECENT_READINGS, _FEWEST_READINGS = 50, 3
 _SLOW_RATIOS: dict[Kind, float] = {"step_time": 1.25, "throughput": 1.25, "data_time": 3.0}
+
+
+def describe_axis(axis: Axis) -> str:
+    return {
+        "step": tr("by step"),
+        "step across epochs": tr("by step, counted across epochs"),
+        "epoch": tr("by epoch"),
+        "reading": tr("in the order printed"),
+        "time": tr("by time"),
+    }[axis]
 
 
 class MetricPoint(NamedTuple):

@@ -3,6 +3,7 @@
 from .....base.language import tr
 from .....insights.metrics.chart import EMPHASES, Chart, Emphasis
 from .....insights.metrics.landmarks import LandmarkKind
+from .....insights.metrics.series import describe_axis
 from ... import theme
 from ..outline import name_ranks
 from .legend import Key
@@ -46,11 +47,5 @@ def keys_of(chart: Chart) -> list[Key]:
     marked: dict[LandmarkKind, str] = {"checkpoint": tr("checkpoint"), "restart": tr("restart")}
     kinds = {each.kind for each in chart.landmarks}
     keys += [Key(text, landmark_colour(kind)) for kind, text in marked.items() if kind in kinds]
-    axis = {
-        "step": tr("by step"),
-        "step across epochs": tr("by step, counted across epochs"),
-        "epoch": tr("by epoch"),
-        "reading": tr("in the order printed"),
-        "time": tr("by time"),
-    }[chart.metric.axis]
+    axis = describe_axis(chart.metric.axis)
     return [*keys, Key(tr("{what}, smoothed", what=axis) if chart.smoothing > 1 else axis, "")]
