@@ -1,17 +1,21 @@
 """Choose and read the lines of a log that the diagnosis needs."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..config.knowledge import load_frame_formats
+from ..config.prefixes import load_clues
 from ..parsers.lines.excerpt import Excerpt, Marker
 from ..parsers.lines.formats import FormatSet
+from ..parsers.lines.learning import HEAD_BYTES, strip_late_prefixes
 from ..parsers.lines.line import Line, parse_line
 from .builder import LogBuilder
 from .hits import HitFinder, MarkerHits
 from .log import Log
+from .sample import Sampler
 from .streams import StreamMap
 
 LINE_LIMIT = 64 * 1024
@@ -34,6 +38,7 @@ class Excerpter:
         self._frames = load_frame_formats()
         self._opens_block = np.array([marker.opens_block for marker in markers])
         self._streams, self._hits = StreamMap(), HitFinder(markers)
+        self._sampler = Sampler()
         self._parsed: dict[int, Line] = {}
         self._block_ends: dict[tuple[int, int], int] = {}
         self._latest: tuple[Log, Excerpt] | None = None
@@ -41,6 +46,9 @@ class Excerpter:
     def excerpt(self, logs_in_run: int, log: Log | None = None) -> Excerpt:
         """Off the indexer's thread, pass the builder's snapshot as `log`."""
         log = self.builder.snapshot() if log is None else log
+        if self._latest and self._latest[0].formats is not log.formats:
+            # The log has grown enough to show a prefix, so its lines are read anew.
+            self._streams, self._parsed, self._block_ends = StreamMap(), {}, {}
         if self._latest is None or self._latest[0] is not log:
             if self._latest and self._latest[0].unfinished:
                 self._parsed.pop(len(self._latest[0]) - 1, None)
@@ -77,7 +85,19 @@ class Excerpter:
                     )
         lines.sort(key=lambda line: line.number)
         self._parsed = {line.number - 1: line for line in lines}
-        return Excerpt(log.name, tuple(lines), dict(counts), log.file.host, log.file.pasted)
+        if log.size > HEAD_BYTES:
+            lines = strip_late_prefixes(lines, self._formats, load_clues())
+            counts = Counter(line.prefix.tag for line in lines if line.prefix.tag not in counts) + counts
+        sample = self._sampler.take(log, lines, logs_in_run)
+        return Excerpt(
+            log.name,
+            tuple(lines),
+            dict(counts),
+            log.file.host,
+            log.file.pasted,
+            sample,
+            log.modified,
+        )
 
     def _marked_places(
         self, log: Log, stream: int, count: int, hits: MarkerHits, limit: int, lead: int
@@ -126,11 +146,9 @@ class Excerpter:
     def _read(self, log: Log, stream: int, places: Sequence[int]) -> list[Line | None]:
         numbers = self._streams.lines(stream, np.array(places, np.int64)).tolist()
         if new := [number for number in numbers if number not in self._parsed]:
-            for number, raw in zip(new, log.read_lines(np.array(new)), strict=True):
+            for number, raw in zip(new, log.read_ends(np.array(new), LINE_LIMIT), strict=True):
                 if raw is not None:
-                    if len(raw) > LINE_LIMIT:
-                        raw = raw[: LINE_LIMIT // 2] + b" " + raw[-LINE_LIMIT // 2 :]
-                    self._parsed[number] = parse_line(raw, number + 1, self._formats)
+                    self._parsed[number] = parse_line(raw, number + 1, log.formats)
         return [self._parsed.get(number) for number in numbers]
 
 
