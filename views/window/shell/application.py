@@ -46,7 +46,10 @@ def run_window(target: Target | None, options: Options, on_fatal: Callable[[str]
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
             signal.signal(getattr(signal, name), lambda number, _: application.exit(_SIGNAL_STATUS + number))
     status = application.exec()
-    application.closeAllWindows()
+    # After a signal: Qt would close the dialogs first, and a comment that is being typed would be lost.
+    for widget in application.topLevelWidgets():
+        if isinstance(widget, MainWindow) and widget.isVisible():
+            widget.close()
     background.stop_all()
     preferences.finish()
     return status

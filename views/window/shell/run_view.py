@@ -82,6 +82,7 @@ class RunView(QWidget):
         self.log.cause_requested.connect(self.annotator.mark_cause)
         self.annotator.changed.connect(self._on_annotations)
         self.outside.refused.connect(self._show_refusal)
+        self.outside.message.connect(self._forget_refusal)
         for part in (self.log, self.workspace, self.annotator, self.outside):
             part.message.connect(self.message)
 
@@ -160,6 +161,10 @@ class RunView(QWidget):
     def _show_refusal(self, notice: Notice) -> None:
         self._own_notices = [notice]
         self.notices.bring_up(self._notices())
+
+    def _forget_refusal(self) -> None:
+        self._own_notices = []
+        self.notices.show_notices(self._notices())
 
     def _notices(self) -> list[Notice]:
         listing, notices = self.snapshot.listing, list(self._own_notices)
