@@ -10,17 +10,13 @@ from ..base.plain_text import clip, printable
 from ..base.progress import Action, Concern
 from ..base.verdict import Failure, SourceFrame, Verdict
 from ..progress.wording import describe_checkpoint, describe_progress
+from ..report.answer import tone_of
 from ..runs.snapshot import Snapshot
-from .ranks_standing import Standing
+from .ranks_standing import Standing, job_standing
 
 Tone = Literal["error", "warning", "success", "neutral"]
 _LONGEST_SUMMARY, _LONGEST_FACT = 3000, 32
-_GREY: tuple[Tone, Standing] = ("neutral", "ends")
-_TROUBLED: dict[str, tuple[Tone, Standing]] = {
-    "failed": ("error", "cause"),
-    "hung": ("warning", "silent"),
-    "interrupted": ("warning", "stopped"),
-}
+_TONES: dict[str, Tone] = {"bad": "error", "warning": "warning", "good": "success", "muted": "neutral"}
 
 
 class BannerChip(NamedTuple):
@@ -54,12 +50,11 @@ def describe_banner(snapshot: Snapshot, annotations: Annotations, now: float | N
     """Word the banner. Call it again each second, since it gives the age of the last line."""
     verdict, failure = snapshot.verdict, snapshot.verdict.first_failure
     undecided = _why_undecided(snapshot)
-    tone, mark = _GREY if undecided else _look(verdict)
     title = headline = undecided or say(verdict.headline)
     progress = "" if undecided else describe_progress(verdict.progress, now)
     details = [say(verdict.explanation), describe_checkpoint(verdict.progress)]
     if verdict.outcome == "ok" and not undecided:
-        title, details = progress or tr("The log just ends"), [headline, *details]
+        title, details = progress, [headline, *details]
     elif verdict.progress.state == "running":
         details.insert(0, progress)
     chips = [_moment(failure), _trouble(verdict)]
@@ -69,8 +64,8 @@ def describe_banner(snapshot: Snapshot, annotations: Annotations, now: float | N
     remark = annotations.summary
     advice = "" if undecided else say(verdict.advice.text)
     return BannerText(
-        tone=tone,
-        mark=mark,
+        tone="neutral" if undecided else _TONES[tone_of(verdict)],
+        mark="ends" if undecided else job_standing(verdict),
         title=_shown(title),
         headline=_shown(headline),
         summary="" if summary in title else _shown(summary),
@@ -86,16 +81,6 @@ def describe_banner(snapshot: Snapshot, annotations: Annotations, now: float | N
 
 def _shown(text: str) -> str:
     return printable(clip(text, _LONGEST_SUMMARY))
-
-
-def _look(verdict: Verdict) -> tuple[Tone, Standing]:
-    """Choose the colour and the mark. Green means that we saw it work."""
-    if verdict.outcome != "ok":
-        return _TROUBLED[verdict.outcome]
-    if verdict.concerns:
-        return "warning", "concern"
-    state = verdict.progress.state
-    return ("success", state) if state in ("running", "finished") else _GREY
 
 
 def _why_undecided(snapshot: Snapshot) -> str:

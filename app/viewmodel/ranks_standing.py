@@ -4,7 +4,7 @@ from typing import Literal
 
 from ..base.language import tr
 from ..base.progress import JobState
-from ..base.verdict import RankState, Role
+from ..base.verdict import Outcome, RankState, Role, Verdict
 
 Standing = Role | Literal["concern", "unseen", "ends", "running", "finished"]
 STANDINGS: tuple[Standing, ...] = (
@@ -13,6 +13,12 @@ STANDINGS: tuple[Standing, ...] = (
 )
 """The most suspect first."""
 SUSPECT: tuple[Standing, ...] = ("cause", "silent", "concern")
+OUTCOME_STANDINGS: dict[Outcome, Standing] = {
+    "failed": "cause",
+    "hung": "silent",
+    "interrupted": "stopped",
+    "ok": "ends",
+}
 
 
 def standing_of(state: RankState, job: JobState, *, has_lines: bool, has_concern: bool) -> Standing:
@@ -26,6 +32,15 @@ def standing_of(state: RankState, job: JobState, *, has_lines: bool, has_concern
     if job == "finished" or state.ending == "finished":
         return "finished"
     return "running" if job == "running" else "ends"
+
+
+def job_standing(verdict: Verdict) -> Standing:
+    """Say how the whole job stands, in the marks that its ranks have."""
+    if verdict.outcome != "ok":
+        return OUTCOME_STANDINGS[verdict.outcome]
+    if verdict.concerns:
+        return "concern"
+    return "ends" if verdict.progress.state == "failed" else verdict.progress.state
 
 
 def standing_word(standing: Standing) -> str:

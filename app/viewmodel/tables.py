@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from ..base.language import say, tr
 from ..base.plain_text import blank_controls, clip
-from ..base.verdict import AttemptSummary, LastCollective, Outcome, Verdict
-from .ranks_standing import Standing
+from ..base.verdict import AttemptSummary, LastCollective, Verdict
+from .ranks_standing import OUTCOME_STANDINGS, Standing, job_standing
 
 _LONGEST_CELL = 300
 
@@ -91,20 +91,13 @@ def attempts_table(verdict: Verdict) -> Table:
         TableColumn(tr("Started")),
         TableColumn(tr("Ended")),
         TableColumn(tr("Last step"), numeric=True),
-        TableColumn(tr("What happened")),
+        TableColumn(tr("Headline")),
     )
     return make_table(columns, [_attempt_row(attempt, verdict) for attempt in verdict.history])
 
 
 def _attempt_row(attempt: AttemptSummary, verdict: Verdict) -> TableRow:
     is_judged = attempt.attempt == verdict.attempt
-    state = verdict.progress.state
-    standings: dict[Outcome, Standing] = {
-        "failed": "cause",
-        "hung": "silent",
-        "interrupted": "stopped",
-        "ok": state if is_judged and state != "failed" else "ends",
-    }
     return TableRow(
         cells=(
             number_cell(attempt.attempt),
@@ -113,7 +106,7 @@ def _attempt_row(attempt: AttemptSummary, verdict: Verdict) -> TableRow:
             number_cell(attempt.last_step),
             text_cell(say(attempt.headline)),
         ),
-        standing=standings[attempt.outcome],
+        standing=job_standing(verdict) if is_judged else OUTCOME_STANDINGS[attempt.outcome],
         stands_out=is_judged,
         attempt=attempt.attempt,
     )
@@ -123,8 +116,8 @@ def collectives_table(verdict: Verdict) -> Table:
     """List each rank's last collective in each group, those that differ from their peers' first."""
     columns = (
         TableColumn(tr("Rank")),
-        TableColumn(tr("Process group")),
-        TableColumn(tr("Sequence number"), numeric=True),
+        TableColumn(tr("Group")),
+        TableColumn(tr("Sequence"), numeric=True),
         TableColumn(tr("Operation")),
         TableColumn(tr("Sizes")),
         TableColumn(tr("State")),

@@ -46,7 +46,9 @@ def _glimpse(masking: Masking) -> str:
 class ExportDialog(QDialog):
     """Previews and saves a report. It deletes itself when closed."""
 
-    def __init__(self, snapshot: Snapshot, annotations: Annotations, parent: QWidget | None = None) -> None:
+    def __init__(
+        self, snapshot: Snapshot, annotations: Annotations, parent: QWidget | None = None, name: str = ""
+    ) -> None:
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(tr("Export a report"))
@@ -60,7 +62,7 @@ class ExportDialog(QDialog):
         self._enable_buttons()
         self.status.setText(tr("Preparing the report…"))
         self._preparer.submit(
-            lambda _: draft_report(snapshot, annotations), self._take_draft, self._show_error
+            lambda _: draft_report(snapshot, annotations, name), self._take_draft, self._show_error
         )
 
     def _lay_out(self) -> None:

@@ -12,6 +12,7 @@ from ....base.language import language, say, tr
 from ....diagnosis.model import Diagnosis
 from ....notes.links import IssueSearch, SourceLink, issue_search, source_links
 from ....notes.model import NoteMatch
+from ....report.answer import is_beside_the_point
 from ....runs.snapshot import Snapshot
 from ..background import Task, Worker
 from ..dialogs import note_page as page
@@ -32,6 +33,7 @@ class KnownIssuePanel(QFrame):
         self._snapshot: Snapshot | None = None
         self._drawn: tuple[Diagnosis, tuple[NoteMatch, ...]] | None = None
         self._chosen: str | None = None
+        self._harmless_shown = False
         self._links: _Links = (None, ())
         self._worker = Worker(self)
         self.page = page.NotePage()
@@ -101,11 +103,11 @@ class KnownIssuePanel(QFrame):
             self._draw()
 
     def _open_match(self) -> NoteMatch | None:
-        """The one that the user chose, or else the first, if that is about the failure."""
+        """The one that the user chose, or else the first, if that is about the failure or its kind."""
         if self._snapshot is None or not (matches := self._snapshot.notes):
             return None
         chosen = next((match for match in matches if match.note.id == self._chosen), None)
-        return chosen or (matches[0] if self._is_explained(self._snapshot) else None)
+        return chosen or (matches[0] if matches[0].explains_verdict or matches[0].note.fallback else None)
 
     @staticmethod
     def _is_explained(snapshot: Snapshot) -> bool:
@@ -117,8 +119,10 @@ class KnownIssuePanel(QFrame):
         opened, explained = self._open_match(), self._is_explained(snapshot)
         if opened:
             note = opened.note
-            html = page.muted(escape(tr("Known issue"))) + page.title_html(note) + page.standing_html(note)
-            if not opened.explains_verdict and note.role == "cause":
+            kind = tr("General advice") if note.fallback else tr("Known issue")
+            html = page.muted(escape(kind)) + page.title_html(note)
+            html += "" if note.fallback else page.standing_html(note)
+            if not opened.explains_verdict and note.role == "cause" and not note.fallback:
                 html += f"<p>{page.muted(escape(tr('This matched, but not on the first failure.')))}</p>"
             html += page.body_html(note, page.reasons_html(opened, numbered=not snapshot.preview))
         elif snapshot.verdict.outcome == "ok":
@@ -126,16 +130,22 @@ class KnownIssuePanel(QFrame):
         else:
             html = f"<p><b>{escape(tr('No note explains this failure.'))}</b></p>"
         html += self._links_html(offer_search=not explained)
-        if others := [match for match in snapshot.notes if match is not opened]:
-            items = [
-                f"{page.link(f'note:{snapshot.notes.index(match)}', match.note.title(language()))}<br>"
-                + page.muted(escape(say(match.note.role_phrase)))
-                for match in others
-            ]
-            html += page.heading(tr("Also in these logs")) + page.bullets(items)
+        html += self._others_html(snapshot, [match for match in snapshot.notes if match is not opened])
         offers = page.link("write:", tr("Write a note…")), page.link("list:", tr("All notes…"))
         html += f'<p style="margin-top: 12px">{page.muted(" · ").join(offers)}</p>'
         self.page.show_html(html, keep_position)
+
+    def _others_html(self, snapshot: Snapshot, others: list[NoteMatch]) -> str:
+        """List the other notes. Beside a failure, the harmless ones are only counted until asked for."""
+        items = [
+            f"{page.link(f'note:{snapshot.notes.index(match)}', match.note.title(language()))}<br>"
+            + page.muted(escape(say(match.note.role_phrase)))
+            for match in others
+            if self._harmless_shown or not is_beside_the_point(match.note.role, snapshot.verdict)
+        ]
+        if folded := len(others) - len(items):
+            items.append(page.link("harmless:", tr("Harmless messages: {count}", count=folded)))
+        return page.heading(tr("Also in these logs")) + page.bullets(items) if items else ""
 
     def _links_html(self, offer_search: bool) -> str:
         search, sources = self._links
@@ -160,6 +170,9 @@ class KnownIssuePanel(QFrame):
             return
         if scheme == "write":
             self.write_note()
+        elif scheme == "harmless":
+            self._harmless_shown = True
+            self._draw()
         elif scheme == "list":
             self.list_notes()
         elif scheme == "note":

@@ -163,7 +163,10 @@ class RunCommands(QObject):
 
     def export(self) -> None:
         def show(module: Any) -> None:
-            module.ExportDialog(self._view.snapshot, self._view.annotator.annotations, self._view).open()
+            view = self._view
+            module.ExportDialog(
+                view.snapshot, view.annotator.annotations, view, say(view.session.target.name)
+            ).open()
 
         self._importer.submit(lambda _: import_module("..dialogs.export", __package__), show)
 

@@ -85,7 +85,7 @@ def test_with_no_note_for_the_failure_a_search_opens_only_on_a_click(qtbot, tmp_
     error = "ValueError: (InvalidArgument) Odd <b>input</b>. (at /paddle/paddle/phi/infermeta/unary.cc:12)"
     panel = panel_on(qtbot, open_run(tmp_path, {"workerlog.0": STOPPED, "workerlog.1": traceback(error)}))
     qtbot.waitUntil(lambda: "Search GitHub issues" in words(panel.page), timeout=WAIT)
-    assert words(panel.page).startswith("No note explains this failure.") and browser.opened == []
+    assert words(panel.page).startswith("General advice") and browser.opened == []
     click(qtbot, panel.page, "Search GitHub issues")
     click(qtbot, panel.page, "unary.cc:12")
     assert browser.opened[0].startswith("https://github.com/search?q=")
