@@ -150,7 +150,12 @@ class Indexer:
             room = memoryview(batch.buffer.data)[batch.used : -PADDING]
             piece = builder.reader.read_new(room)
             while piece and not piece.finished and piece.size == len(room):
-                batch.buffer = np.concatenate([batch.buffer, np.empty(3 * len(batch.buffer), np.uint8)])
+                # Pages that are never written cost no memory.
+                filled, batch.buffer = (
+                    batch.buffer[: batch.used].copy(),
+                    np.empty(4 * len(batch.buffer), np.uint8),
+                )
+                batch.buffer[: batch.used] = filled
                 room = memoryview(batch.buffer.data)[batch.used : -PADDING]
                 piece = builder.reader.read_new(room)
             if piece is None:
@@ -254,6 +259,7 @@ class Indexer:
 
 
 def _text_of(log: Log, count: int) -> bytes | None:
-    """The first lines, each with a newline; None if any has left the disk."""
-    text = b"".join(data.removesuffix(b"\n") + b"\n" for _, _, data in log.blocks(0, count))
+    """The first lines, each cut to HEAD_BYTES and with a newline; None if any has left the disk."""
+    lines = log.read_lines(np.arange(count), HEAD_BYTES)
+    text = b"".join(line + b"\n" for line in lines if line is not None)
     return text if text.count(b"\n") == count else None

@@ -56,7 +56,11 @@ class ColumnParser:
 
     def __init__(self, formats: FormatSet, tags_only: bool = False) -> None:
         self._tags_only = tags_only
-        self._record_fields = formats.records.fields if formats.records else ()
+        self._record_fields = {
+            key: inner
+            for key, inner in (formats.records.fields if formats.records else ())
+            if not tags_only or any(each.has(*TAG_FIELDS) for each in inner.formats)
+        }
         self._book = ShapeBook(formats, tags_only)
         self._finder = LayoutFinder(self._book)
         self._tables = _LayoutTables(self._book.layouts)
@@ -64,9 +68,9 @@ class ColumnParser:
     def parse(self, buffer: Bytes, starts: Indexes) -> Columns:
         """`starts` ends with the end of the last line. With `tags_only`, the levels and clocks are empty."""
         columns = self._parse_at(buffer, starts[:-1])
-        for key, formats in self._record_fields if columns.records.any() else ():
-            if not self._tags_only or any(each.has(*TAG_FIELDS) for each in formats.formats):
-                lines, values = find_values(buffer, starts, key)
+        if columns.records.any():
+            places = find_values(buffer, starts, [*self._record_fields])
+            for (key, formats), (lines, values) in zip(self._record_fields.items(), places, strict=True):
                 if (in_record := columns.records[lines]).any():
                     field = parser_for(formats, self._tags_only)._parse_at(buffer, values[in_record])
                     self._overlay(columns, lines[in_record], field, key)

@@ -75,12 +75,18 @@ class GuardedPattern(Generic[AnyStr]):
         if self.too_slow:
             return None
         allowance = _ALLOWANCE_A_CALL + _ALLOWANCE_A_CHARACTER * len(text)
-        started = time.thread_time()
+        timeout, spent = PATIENCE_SECONDS + allowance, 0.0
         try:
-            found = method(text, *span, timeout=PATIENCE_SECONDS + allowance, **named)
+            started = time.perf_counter()
+            found = method(text, *span, timeout=timeout, **named)
+            # The wall clock is cheap to read, but counts waiting. A call that seems slow is timed again.
+            if time.perf_counter() - started > allowance:
+                started = time.thread_time()
+                method(text, *span, timeout=timeout, **named)
+                spent = time.thread_time() - started
         except (TimeoutError, MemoryError):
             self.too_slow = True
             return None
-        self._credit = min(PATIENCE_SECONDS, self._credit + allowance - (time.thread_time() - started))
+        self._credit = min(PATIENCE_SECONDS, self._credit + allowance - spent)
         self.too_slow |= self._credit < 0
         return found

@@ -74,15 +74,20 @@ def rest_of(shape: bytes, formats: FormatSet) -> Rest:
     return Rest(last, message_start(layers[-1], shape) if last.has("level") else match.end(), is_timed)
 
 
+@lru_cache(maxsize=1 << 15)
 def leads_of(shape: bytes, formats: FormatSet, clues: Clues) -> tuple[Lead, ...]:
+    shape = shape.partition(b"\r")[0]  # What follows is a progress bar's next state.
     logger, start, is_timed = rest_of(shape, formats)
-    if logger and logger.keeps_text:
+    if (logger and logger.keeps_text) or OPENING.match(shape, start):
         return ()
     leads = [_before_a_beginning(shape, start, logger, formats, clues)]
     end = start + _LONGEST_LEAD
-    quoted = _QUOTED.search(shape, start, end)
-    separators = islice(_SEPARATOR.finditer(shape, start, quoted.end() if quoted else end), _MOST_SEPARATORS)
-    leads += [Lead(Sign.SEPARATOR, shape[start : found.end()].rstrip()) for found in separators]
+    # Behind a logger's prefix comes a message, which at most begins with a rank in brackets.
+    if not (logger and logger.has("level")) or shape.startswith((b"[", b"("), start):
+        quoted = _QUOTED.search(shape, start, end)
+        separators = _SEPARATOR.finditer(shape, start, quoted.end() if quoted else end)
+        ends = (found.end() for found in islice(separators, _MOST_SEPARATORS))
+        leads += [Lead(Sign.SEPARATOR, shape[start:at].rstrip()) for at in ends]
     timed = None if is_timed else time_pattern().search(shape, start, end)
     if timed and not (timed["epoch"] and re.search(rb"[A-Za-z]", shape[start : timed.start()])):
         leads.append(Lead(Sign.TIME, shape[start : timed.end()]))
@@ -114,7 +119,7 @@ def _before_a_beginning(
             return None
         if any(_is_telling(each) for each, _ in layers) and (text or logger):
             return Lead(Sign.FORMAT, text)
-        if text and not is_logged and not OPENING.match(shape, start) and clues.is_log_record(shape[place:]):
+        if text and not is_logged and clues.is_log_record(shape[place:]):
             return Lead(Sign.FORMAT, text)
     return None
 

@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from .clues import Clues
@@ -13,6 +13,7 @@ from .leads import Lead, Sign, leads_of, rest_of
 from .line import Line, parse_line
 from .prefix import overlay
 from .record_learning import with_records
+from .records import OPENING
 from .templates import WORD, Names, Token, stem_of, tokens_of, write_template
 
 HEAD_BYTES = 64 << 10
@@ -22,13 +23,13 @@ _NEARLY_ALL = 0.9
 _LEAST_SHARES = {Sign.STACK: 0, Sign.FORMAT: 0, Sign.SEPARATOR: _NEARLY_ALL, Sign.TIME: 0.5}
 _FEWEST_LINES = {Sign.STACK: 2, Sign.FORMAT: 2, Sign.SEPARATOR: 8, Sign.TIME: 1}
 _SHARE_BEFORE_FORMATS = 0.1
-_FEWEST_OPENINGS = 4
+_FEWEST_FIRST_WORDS = 4
 """Behind a prefix, messages begin in many ways. Behind a message's first words they do not."""
 _MOST_SHAPES = 64
 _ROLE_TAG = (b"[", WORD, b"]", b":")
 """With no blank behind it, this is a launcher's tag of a role and a local rank, such as `[actor3]:`."""
 _LEADING_COLOURS = re.compile(rb"\A(?:\x1b\[[\d;]*m)+")
-_OPENING = re.compile(rb"[^A-Za-z\x80-\xff]*([A-Za-z\x80-\xff]*)")
+_FIRST_WORD = re.compile(rb"[^A-Za-z\x80-\xff]*([A-Za-z\x80-\xff]*)")
 
 
 class _Candidate(NamedTuple):
@@ -39,14 +40,19 @@ class _Candidate(NamedTuple):
 
 
 class _Sample:
-    """The lines that are not blank, and their shapes."""
+    """The lines that are not blank, counted by shape."""
 
     def __init__(self, text: bytes) -> None:
-        # What follows a carriage return is a progress bar's next state.
-        lines = [line[:PREFIX_LIMIT].partition(b"\r")[0] for line in text.split(b"\n")]
-        self.lines = [line for line in lines if line.strip()]
-        self.shapes = b"\n".join(self.lines).translate(ZERO_DIGITS).splitlines()
-        self.counts = Counter(self.shapes)
+        self._text = text
+        self._shapes = [shape[:PREFIX_LIMIT] for shape in text.translate(ZERO_DIGITS).split(b"\n")]
+        self.counts = Counter(self._shapes)
+        del self.counts[b""], self.counts[b"\r"]
+        self.size = self.counts.total()
+
+    @cached_property
+    def lines(self) -> list[tuple[bytes, bytes]]:
+        """Each with its shape."""
+        return list(zip(self._text.split(b"\n"), self._shapes, strict=True))
 
     def count(self, shapes: Iterable[bytes]) -> int:
         """How many lines have one of these shapes."""
@@ -55,18 +61,25 @@ class _Sample:
     def words(self, tokens: Mapping[bytes, Sequence[Token]], place: int) -> list[bytes]:
         """What the token at this place is on each line that has one of the shapes."""
         spans = {shape: slice(own[place].start, own[place].end) for shape, own in tokens.items()}
-        return [
-            line[spans[shape]] for line, shape in zip(self.lines, self.shapes, strict=True) if shape in spans
-        ]
+        return [line[spans[shape]] for line, shape in self.lines if shape in spans]
 
 
 def learn_formats(head: bytes, formats: FormatSet, clues: Clues) -> FormatSet:
     """The formats, with those that a log's first bytes show. The same result is the same object."""
     sample = _Sample(head)
-    formats = _with_prefixes(sample, formats, clues, (Sign.STACK, Sign.FORMAT))
-    if (recorded := with_records(head, sample.counts, formats, clues)) is not formats:
-        return recorded
-    return _with_prefixes(sample, formats, clues, tuple(Sign))
+    formats = _with_prefixes(sample, formats, clues, tuple(Sign))
+    starts = {shape: rest_of(shape, formats).start for shape in sample.counts if _is_record(shape, formats)}
+    if not starts:
+        return formats
+    # One record of each shape shows as many keys as all of them.
+    records = {shape: line[starts[shape] :] for line, shape in reversed(sample.lines) if shape in starts}
+    return with_records([*records.values()], formats, clues, are_most=2 * sample.count(starts) > sample.size)
+
+
+@lru_cache(maxsize=1 << 15)
+def _is_record(shape: bytes, formats: FormatSet) -> bool:
+    rest = rest_of(shape, formats)
+    return rest.logger is None and OPENING.match(shape, rest.start) is not None
 
 
 def strip_late_prefixes(lines: Sequence[Line], formats: FormatSet, clues: Clues) -> list[Line]:
@@ -97,31 +110,24 @@ def _candidates(
     sample: _Sample, formats: FormatSet, clues: Clues, signs: Collection[Sign]
 ) -> list[tuple[_Candidate, dict[bytes, Lead]]]:
     """The kinds of lead that enough lines have, the likeliest first, each with its leads by shape."""
+    leads = [(shape, lead) for shape in sample.counts for lead in leads_of(shape, formats, clues)]
+
+    def is_enough(sign: Sign, shapes: Iterable[bytes]) -> bool:
+        return sample.count(shapes) >= max(_FEWEST_LINES[sign], _LEAST_SHARES[sign] * sample.size)
+
+    signs = [sign for sign in signs if is_enough(sign, {shape for shape, lead in leads if lead.sign == sign})]
     found: dict[_Candidate, dict[bytes, Lead]] = defaultdict(dict)
-    for shape in sample.counts:
-        for candidate, lead in _candidates_in(shape, formats, clues):
-            if lead.sign in signs:
-                found[candidate][shape] = lead
-    counts = {candidate: sample.count(leads) for candidate, leads in found.items()}
+    for shape, lead in leads:
+        if lead.sign in signs and len(tokens := tokens_of(lead.text, 0, _MOST_TOKENS)) < _MOST_TOKENS:
+            kinds = tuple(token.kind for token in tokens)
+            found[_Candidate(lead.sign, rest_of(shape, formats).logger, kinds)][shape] = lead
     proven = [
-        candidate
-        for candidate, count in counts.items()
-        if count >= max(_FEWEST_LINES[candidate.sign], _LEAST_SHARES[candidate.sign] * len(sample.lines))
-        and (candidate.sign != Sign.STACK or _holds_a_stack(found[candidate]))
+        (candidate, own)
+        for candidate, own in found.items()
+        if is_enough(candidate.sign, own) and (candidate.sign != Sign.STACK or _holds_a_stack(own))
     ]
-    proven.sort(key=lambda each: (each.sign, -counts[each], -len(each.kinds)))
-    return [(candidate, found[candidate]) for candidate in proven[:_MOST_TRIES]]
-
-
-@lru_cache(maxsize=1 << 15)
-def _candidates_in(shape: bytes, formats: FormatSet, clues: Clues) -> list[tuple[_Candidate, Lead]]:
-    logger = rest_of(shape, formats).logger
-    found = []
-    for lead in leads_of(shape, formats, clues):
-        kinds = tuple(token.kind for token in tokens_of(lead.text, 0, _MOST_TOKENS))
-        if len(kinds) < _MOST_TOKENS:
-            found.append((_Candidate(lead.sign, logger, kinds), lead))
-    return found
+    proven.sort(key=lambda pair: (pair[0].sign, -sample.count(pair[1]), -len(pair[0].kinds)))
+    return proven[:_MOST_TRIES]
 
 
 def _holds_a_stack(leads: dict[bytes, Lead]) -> bool:
@@ -145,7 +151,7 @@ def _members(
             alike[shape] = tokens
             texts[shape] = b" ".join(stem_of(shape[at:end]) for kind, at, end in tokens if kind == WORD)
     known = {texts[shape] for shape in leads if shape in texts}
-    if sample.count(alike) >= _NEARLY_ALL * len(sample.lines):
+    if sample.count(alike) >= _NEARLY_ALL * sample.size:
         # Other writers' lines recur, and go on in several ways. Each message's own first word does not.
         shapes_of = Counter(texts.values())
         known |= {text for text in shapes_of if shapes_of[text] > 2 and not clues.message.search(text)}
@@ -163,9 +169,9 @@ def _format_of(
     # The index reads each shape of a prefix once, so an id on every line would make it crawl.
     if not count or len({shape[:end] for shape, end in ends.items()}) > max(_MOST_SHAPES, count // 2):
         return None
-    is_general = count >= _NEARLY_ALL * len(sample.lines)
+    is_general = count >= _NEARLY_ALL * sample.size
     is_logged = logger is not None and logger.has("level")
-    is_rare = sample.count(leads) < _SHARE_BEFORE_FORMATS * len(sample.lines)
+    is_rare = sample.count(leads) < _SHARE_BEFORE_FORMATS * sample.size
     if sign == Sign.FORMAT and is_rare and (is_logged or not is_general):
         return None
 
@@ -201,9 +207,9 @@ def _is_before_messages(
         return True
     if is_logged or (not fields and any(values[0][:1].isalpha() for values in varying)):
         return False
-    openings = {found[1] for rest in rests if (found := _OPENING.match(rest))}
+    first_words = {found[1] for rest in rests if (found := _FIRST_WORD.match(rest))}
     names_hosts = "host" in fields and len(words) == 1 and b"-" in words[0][0]
-    return "level" in fields or names_hosts or len(openings) >= _FEWEST_OPENINGS
+    return "level" in fields or names_hosts or len(first_words) >= _FEWEST_FIRST_WORDS
 
 
 @lru_cache(maxsize=1024)

@@ -2,17 +2,16 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Sequence
 from functools import cache, lru_cache
 
 from .clues import Clues
 from .formats import PREFIX_LIMIT, ZERO_DIGITS, Format, FormatSet, RecordLayout, expand
 from .guarded import GuardedPattern
-from .leads import rest_of
 from .prefix import parse_prefix
-from .records import OPENING, name_of, pairs_in
+from .records import name_of, pairs_in
 
-_MOST_RECORDS = 32
+_MOST_RECORDS = 16
 _VALUES = {
     "time": "(?:{any_time}|{epoch})",
     "level": "(?P<level>[A-Za-z]+)",
@@ -25,26 +24,11 @@ _VALUES = {
 }
 
 
-def with_records(head: bytes, shapes: Mapping[bytes, int], formats: FormatSet, clues: Clues) -> FormatSet:
-    """The formats, able to read the records that the head has. `shapes` counts those of its lines."""
-    rests = {shape: rest_of(shape, formats) for shape in shapes if b"{" in shape or b"=" in shape}
-    starts = {
-        shape: rest.start
-        for shape, rest in rests.items()
-        if rest.logger is None and OPENING.match(shape, rest.start)
-    }
-    if not starts:
-        return formats
-    # One record of each shape shows as many keys as all of them.
-    lines = {
-        line[:PREFIX_LIMIT].translate(ZERO_DIGITS).rstrip(b"\r"): line for line in head.split(b"\n")[::-1]
-    }
-    records = [lines[shape][start:] for shape, start in starts.items() if shape in lines]
-    records = records[:: len(records) // _MOST_RECORDS + 1]
-    are_most = 2 * sum(shapes[shape] for shape in starts) > sum(shapes.values())
+def with_records(records: Sequence[bytes], formats: FormatSet, clues: Clues, *, are_most: bool) -> FormatSet:
+    """The formats, able to read these records if they are log lines. `are_most`: of the log's lines."""
     records = [
         record
-        for record in records
+        for record in records[:: len(records) // _MOST_RECORDS + 1]
         if clues.is_log_record(record) or (are_most and "time" in _fields_of(record, clues))
     ]
     if not records:

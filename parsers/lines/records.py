@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -69,17 +69,20 @@ def find_value(line: bytes, key: bytes) -> int | None:
     return None if at < 0 else at + len(key)
 
 
-def find_values(buffer: Bytes, starts: Indexes, key: bytes) -> tuple[Indexes, Indexes]:
-    """The lines that have the key, and `find_value` of each. `starts` ends with the end of the last line."""
+def find_values(buffer: Bytes, starts: Indexes, keys: Sequence[bytes]) -> Iterator[tuple[Indexes, Indexes]]:
+    """For each key: the lines that have it, and `find_value` of each."""
     data = buffer[starts[0] : starts[-1]]
     starts, first = starts - starts[0], starts[0]
-    found = find_text(data, key, ignore_case=False)
-    lines = np.searchsorted(starts, found, side="right") - 1
-    if key.endswith(b"="):
-        quotes = np.flatnonzero(data == ord('"'))
+    if is_logfmt := any(key.endswith(b"=") for key in keys):
+        quotes = find_text(data, b'"', ignore_case=False)
         quotes = quotes[data[quotes - 1] != ord("\\")]
-        before = np.searchsorted(quotes, found) - np.searchsorted(quotes, starts[lines])
-        is_key = (before % 2 == 0) & ~_IS_IN_KEY[data[found - 1]]
-        found, lines = found[is_key], lines[is_key]
-    is_first = np.diff(lines, prepend=-1) > 0
-    return lines[is_first], found[is_first] + (first + len(key))
+        quotes_before_lines = np.searchsorted(quotes, starts)
+    for key in keys:
+        found = find_text(data, key, ignore_case=False)
+        lines = np.searchsorted(starts, found, side="right") - 1
+        if is_logfmt:
+            is_quoted = (np.searchsorted(quotes, found) - quotes_before_lines[lines]) % 2 == 1
+            is_key = ~is_quoted & ~_IS_IN_KEY[data[found - 1]]
+            found, lines = found[is_key], lines[is_key]
+        is_first = np.diff(lines, prepend=-1) > 0
+        yield lines[is_first], found[is_first] + (first + len(key))
