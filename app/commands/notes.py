@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from ..base.errors import InputError
+from ..base.language import set_language, tr
 from ..base.plain_text import printable
 from ..config.knowledge import Knowledge, load_knowledge
 from ..notes.examples import check_examples
@@ -66,11 +67,12 @@ def show(name: str, folders: tuple[Path, ...], language: str) -> None:
         hint = f"did you mean {' or '.join(near)}?" if near else "`paddlelogview notes list` shows them all"
         raise InputError(f"there is no note called {name}; {hint}")
     rules = ("- " + "\n  ".join(describe_rule(rule)) for rule in note.rules)
-    parts = [f"# {note.title(language)}", f"{note.standing}.", note.body(language)]
-    parts += ["## Matches", "\n".join(rules)]
+    set_language(language)
+    parts = [f"# {note.title(language)}", tr("{standing}.", standing=note.standing), note.body(language)]
+    parts += [f"## {tr('Matches')}", "\n".join(rules)]
     if note.sources:
-        parts += ["## Sources", "\n".join(f"- {source}" for source in note.sources)]
-    _echo("\n\n".join([*filter(None, parts), f"File: {note.path}"]))
+        parts += [f"## {tr('Sources')}", "\n".join(f"- {source}" for source in note.sources)]
+    _echo("\n\n".join([*filter(None, parts), tr("File: {file}", file=note.path)]))
 
 
 def _faults(path: Path, knowledge: Knowledge) -> Iterator[InputError]:

@@ -4,7 +4,6 @@ from collections import Counter
 
 from ..base.language import tr
 from ..base.phrases import Phrase
-from ..insights.metrics.series import Axis
 from ..notes.environment import EnvironmentFact
 from .answer import describe_owners, listed, verdict_facts
 from .model import FrameRun, FullStack, KnownIssue, Report, ReportedAnnotation
@@ -43,16 +42,6 @@ def describe_masking(report: Report) -> str:
         if report.secrets_masked
         else tr("Nothing is masked: this may hold secrets.")
     )
-
-
-def describe_axis(axis: Axis) -> str:
-    return {
-        "step": tr("by step"),
-        "step across epochs": tr("by step, counted across epochs"),
-        "epoch": tr("by epoch"),
-        "reading": tr("in the order printed"),
-        "time": tr("by time"),
-    }[axis]
 
 
 def stack_title(stack: FullStack) -> str:

@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from ..base.language import language, say, tr
 from ..base.plain_text import clip
+from ..insights.metrics.series import describe_axis
 from ..notes.rendering import render_markdown
 from ..resources import RESOURCES
 from . import answer, captions, plots
@@ -36,6 +37,7 @@ def _environment() -> jinja2.Environment:
         captions=captions,
         plots=plots,
         clip=clip,
+        describe_axis=describe_axis,
         tr=tr,
         say=say,
         language=language,

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..index.log import Log
 from ..parsers.lines.decoding import decode_line
 from ..parsers.lines.prefix import Tag
 from ..runs.snapshot import Snapshot
@@ -104,9 +103,8 @@ class Quoter:
             bodies = {line.number: line.body for line in self._excerpts[file].lines}
             return [bodies[number] for number in numbers]
         log = self._snapshot.logs[self._snapshot.log_numbers[file]]
-        indexes = np.array(numbers) - 1
-        lines = zip(indexes.tolist(), log.read_lines(indexes, _LINE_BYTES + 1), strict=True)
-        return [None if raw is None else decode_line(_ends_of(log, index, raw)) for index, raw in lines]
+        lines = log.read_ends(np.array(numbers) - 1, _LINE_BYTES)
+        return [None if raw is None else decode_line(_cut_at_spaces(raw)) for raw in lines]
 
 
 def _choose(spot: Spot, lines: list[tuple[int, bool]]) -> dict[int, int | None]:
@@ -119,17 +117,12 @@ def _choose(spot: Spot, lines: list[tuple[int, bool]]) -> dict[int, int | None]:
     return {lines[at][0]: lines[at - 1][0] if at and not lines[at][1] else None for at in kept}
 
 
-def _ends_of(log: Log, index: int, start: bytes) -> bytes:
-    """Give a line, or the two ends of a long one, whose middle is never read.
-
-    They are cut at spaces, so that no part of a secret is left without its name.
-    """
-    if len(start) <= _LINE_BYTES:
-        return start
-    end = int(log.offsets(np.array([index + 1]))[0])
-    [tail] = log.reader.read([(end - _LINE_BYTES // 2, end)])
-    head = start[: _LINE_BYTES // 2]
-    return (head.rpartition(b" ")[0] or head) + b"... " + (tail or b"").removesuffix(b"\n").split(b" ", 2)[-1]
+def _cut_at_spaces(raw: bytes) -> bytes:
+    """Trim the two ends of a long line, so that no part of a secret is left without its name."""
+    if len(raw) < _LINE_BYTES:
+        return raw
+    head, tail = raw[: _LINE_BYTES // 2], raw[_LINE_BYTES // 2 + 1 :]
+    return (head.rpartition(b" ")[0] or head) + b"... " + tail.split(b" ", 2)[-1]
 
 
 def _last_state(text: str) -> str:
