@@ -13,6 +13,7 @@ from ..parsers.lines.clock import describe_clock
 from ..parsers.lines.excerpt import Excerpt
 from ..parsers.lines.line import Line
 from ..parsers.steps.model import Phase
+from ..sources.listing import Listing
 from .advice import advise
 from .checkpoints import find_save_point
 from .concerns.errors import error_flood
@@ -34,34 +35,35 @@ class ProgressAssessor:
         self._observer, self._stall_after = Observer(), stall_after
 
     def assess(
-        self, diagnosis: Diagnosis, excerpts: Sequence[Excerpt], silence: Silence | None, has_gaps: bool
+        self, diagnosis: Diagnosis, excerpts: Sequence[Excerpt], listing: Listing, silence: Silence | None
     ) -> Verdict:
-        """`silence` is what a watch has measured. Without it, the files' own times count.
-
-        While the run `has_gaps` that cannot be read, the silence may be our own, and gives no concern.
-        """
+        """`silence` is what a watch has measured. Without it, the files' own times count."""
         verdict, seen = diagnosis.verdict, self._observer.observe(excerpts, diagnosis)
         progress = _read_progress(seen, diagnosis)
-        silence = silence or self._silence_of_files(seen, progress)
+        if progress.last_modified is None:
+            # A paste has no time, and a pipe is alive for as long as it is open.
+            is_open = not listing.closed and any(file.piped for file in listing.files)
+            silence = (silence or Silence()) if is_open else None
+        elif silence is None:
+            seconds = time.time() - progress.last_modified
+            silence = Silence(
+                seconds=seconds, longest_pause=longest_pause(seen), stall_after=self._stall_after
+            )
         progress = replace(progress, state=_state(verdict, seen, progress, silence))
         save_point = find_save_point(seen, diagnosis, is_saving=progress.phase == "saving")
         progress = replace(progress, checkpoint=save_point and save_point.checkpoint)
         if progress.state != "running":
             progress = replace(progress, seconds_left=None)
+        # While a log cannot be read, the silence may be our own.
+        concerns = _concerns(seen, diagnosis, progress, None if listing.gaps else silence)
         courses = {course.rank: course for course in seen.courses}
         verdict = replace(
             verdict,
             progress=progress,
-            concerns=tuple(filter(None, _concerns(seen, diagnosis, progress, None if has_gaps else silence))),
+            concerns=tuple(filter(None, concerns)),
             ranks=tuple(_with_progress(each, courses.get(each.rank), seen) for each in verdict.ranks),
         )
         return replace(verdict, advice=advise(replace(diagnosis, verdict=verdict), save_point))
-
-    def _silence_of_files(self, seen: Observations, progress: Progress) -> Silence | None:
-        if progress.last_modified is None:
-            return None
-        seconds = time.time() - progress.last_modified
-        return Silence(seconds=seconds, longest_pause=longest_pause(seen), stall_after=self._stall_after)
 
 
 def _read_progress(seen: Observations, diagnosis: Diagnosis) -> Progress:

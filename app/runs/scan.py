@@ -15,8 +15,10 @@ from ..index.indexer import Indexer
 from ..index.log import Log
 from ..notes.library import NoteMatch
 from ..parsers.lines.excerpt import Excerpt
+from ..progress.silence import Silence
 from ..sources.listing import Listing, LogFile
 from .assessor import Assessor
+from .pulse import silence_at_opening
 from .snapshot import Snapshot
 
 _ENVIRONMENT_FILE = re.compile(r"(?:^|/)(?:envlog\.(?:init\.)?\d+|backup_env\.\d+\.json)$")
@@ -35,7 +37,7 @@ class Scan:
     def __init__(
         self, assessor: Assessor, *, tags_only: bool, block_bytes: int, show_environment: bool = True
     ) -> None:
-        self.markers = assessor.markers
+        self.markers, self.options = assessor.markers, assessor.options
         self.indexer = Indexer(assessor.formats, self.markers, tags_only=tags_only, block_bytes=block_bytes)
         self._assessor, self._show_environment = assessor, show_environment
         self._excerpters: dict[str, Excerpter] = {}
@@ -53,7 +55,11 @@ class Scan:
         return {builder: builder.snapshot() for builder in self.indexer.builders.values()}
 
     def judge(
-        self, logs: Mapping[LogBuilder, Log], listing: Listing, circumstances: Circumstances
+        self,
+        logs: Mapping[LogBuilder, Log],
+        listing: Listing,
+        circumstances: Circumstances,
+        silence: Silence | None = None,
     ) -> Findings:
         """Assess the logs' excerpts. May run beside the indexer, one call at a time."""
         for builder, log in logs.items():
@@ -66,7 +72,7 @@ class Scan:
             Phrase("Cannot read {file}: {reason}", file=name, reason=why) for name, why in unreadable.items()
         ]
         listing = replace(listing, gaps=(*listing.gaps, *unreadable), warnings=(*listing.warnings, *warnings))
-        diagnosis, notes = self._assessor.assess(excerpts, listing, circumstances)
+        diagnosis, notes = self._assessor.assess(excerpts, listing, circumstances, silence)
         return Findings(diagnosis, excerpts, notes)
 
     def _is_shown(self, file: LogFile, listing: Listing) -> bool:
@@ -74,7 +80,13 @@ class Scan:
             return not file.side_file
         return not _ENVIRONMENT_FILE.search(file.name) or str(file.path) in listing.roots
 
-    def snapshot(self, logs: Mapping[LogBuilder, Log], findings: Findings, listing: Listing) -> Snapshot:
+    def snapshot(
+        self,
+        logs: Mapping[LogBuilder, Log],
+        findings: Findings,
+        listing: Listing,
+        silence: Silence | None = None,
+    ) -> Snapshot:
         return Snapshot(
             logs=tuple(log for log in logs.values() if self._is_shown(log.file, listing)),
             diagnosis=findings.diagnosis,
@@ -84,4 +96,6 @@ class Scan:
             formats=self._assessor.formats,
             epoch=self._epoch,
             progress=1.0,
+            silence=silence
+            or silence_at_opening(list(logs.values()), findings.diagnosis, self.options.stall_after),
         )

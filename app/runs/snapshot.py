@@ -1,7 +1,7 @@
 """A run as it stood at a moment. Immutable, so any thread may read it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ from ..index.merge import Timebase
 from ..notes.library import NoteMatch
 from ..parsers.lines.excerpt import Excerpt
 from ..parsers.lines.formats import FormatSet
+from ..progress.silence import Silence
 from ..sources.listing import Listing
 
 
@@ -44,6 +45,8 @@ class Snapshot:
     """These are only the ends of the logs, so their line numbers are not the real ones."""
     live: bool = False
     """The logs have grown lately."""
+    silence: Silence = field(default_factory=Silence)
+    """As it stood when this was published."""
 
     @property
     def verdict(self) -> Verdict:

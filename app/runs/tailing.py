@@ -2,15 +2,18 @@
 
 import time
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import replace
 
+from ..base.progress import Progress
 from ..diagnosis.judge import Circumstances
 from ..index.builder import LogBuilder
 from ..index.hits import MARKER_BITS
 from ..index.log import Log
-from ..index.rhythm import Rhythm, pauses_in
+from ..progress.silence import Silence
+from ..progress.wording import describe_duration
 from ..sources.listing import Listing
+from .pulse import Pulse
 from .scan import Findings, Scan
 from .snapshot import Snapshot
 
@@ -22,7 +25,9 @@ _LIVE_SECONDS = 60.0
 _SOONEST_REJUDGING, _REST_TIMES_JUDGING, _REST_TIMES_WITH_NO_NEWS = 0.2, 6, 40
 _LONGEST_REST_WITH_NO_NEWS = 10.0
 _REST_TIMES_READING, _LONGEST_PAUSE = 8, 0.12
-_STALL_REPORT_SECONDS = 10.0
+_SILENCE_REPORT_SECONDS = 10.0
+_judges = ThreadPoolExecutor(2, "judge")
+"""Shared by all runs. Its threads start when they are first needed."""
 
 
 class Tail:
@@ -34,24 +39,26 @@ class Tail:
         first: Snapshot,
         attempt: int | None = None,
         clock: Callable[[], float] = time.monotonic,
+        *,
+        inline: bool = False,
     ) -> None:
-        self._scan, self._clock = scan, clock
+        """With `inline`, `advance` judges on its caller's thread, whenever there is something to judge."""
+        self._scan, self._clock, self._inline = scan, clock, inline
         self._published = first
         self._findings = Findings(first.diagnosis, first.excerpts, first.notes)
         self._logs = scan.freeze()
-        self._rhythm = Rhythm()
-        self._rhythm.learn(pauses_in(first.logs, first.diagnosis.attempt_lines))
+        self._pulse = Pulse(first.silence, clock(), scan.options.expect_output and any(map(len, first.logs)))
         self._active: dict[LogBuilder, float] = {}
         self._next_sweep = self._judged_at = self._judging_cost = self._reading_cost = 0.0
         self._has_news = False
+        self._unreadable: list[LogBuilder] = []
         self._markers_seen: dict[LogBuilder, set[int]] = {}
-        self._judge = ThreadPoolExecutor(1, "judge")
         self._judging: Future[Findings] | None = None
-        self._judged = Circumstances(attempt=attempt)
+        self._judged = _situation(Circumstances(attempt=attempt), first.silence, first.verdict.progress)
         self._needs_judging = False
 
     def close(self) -> None:
-        self._judge.shutdown()
+        wait(filter(None, [self._judging]))
 
     @property
     def behind(self) -> bool:
@@ -70,35 +77,51 @@ class Tail:
         self._needs_judging = self._has_news = True
 
     def advance(
-        self, listing: Listing, attempt: int | None, sweep: bool = False, settle: bool = False
+        self,
+        listing: Listing,
+        attempt: int | None,
+        sweep: bool = False,
+        settle: bool = False,
+        routine: bool = True,
     ) -> Snapshot | None:
-        """Read what is new; with `settle`, judge it before returning. None if nothing has changed."""
+        """Read what is new; with `settle`, judge it before returning. None if nothing has changed.
+
+        Without `routine`, lines that hold no news are read but not yet judged.
+        """
         now, before = self._clock(), self._published
         added = self._scan.track(listing.files) if listing is not before.listing else []
         grown = self._read(now, sweep or settle or bool(added))
         self._reading_cost = self._clock() - now
         self._has_news |= sum(map(self._may_have_failed, grown)) > 0
+        # A line after a failure may show that the job has outlived it.
+        self._has_news |= bool(grown) and self._findings.diagnosis.verdict.outcome != "ok"
         has_new_streams = bool(added) or any(self._gained_a_stream(builder) for builder in grown)
         if grown or added:
             self._logs = self._scan.freeze()
         self._needs_judging |= bool(grown or added) or listing != before.listing
-        stalled = self._rhythm.stalled_seconds(now)
+        unreadable = [builder for builder in self._logs if builder.reader.problem]
+        if unreadable != self._unreadable:
+            self._unreadable = unreadable
+            self.judge_again()
+        if listing.gaps or listing.fetching or unreadable:
+            self._pulse.lost_sight(now)
+        progress, silence = self._findings.diagnosis.verdict.progress, self._pulse.silence(now)
         circumstances = Circumstances(
             attempt=attempt,
             incomplete=listing.fetching,
-            stalled_seconds=stalled and stalled // _STALL_REPORT_SECONDS * _STALL_REPORT_SECONDS,
+            stalled_seconds=silence.seconds if self._pulse.has_stalled(now, progress) else None,
         )
         # Lines are not handed out before it is known whose they are, nor the last ones before the verdict.
-        self._keep_judging(listing, circumstances, wait=has_new_streams or settle)
-        last_growth = self._rhythm.last_growth
-        live = last_growth is not None and now - last_growth < max(
-            _LIVE_SECONDS, self._rhythm.patience() or 0
-        )
+        urgent = has_new_streams or settle or (self._inline and (routine or self._has_news))
+        self._keep_judging(listing, circumstances, silence, urgent, routine)
+        live = self._pulse.has_moved and (silence.seconds < _LIVE_SECONDS or not silence.is_unusual(progress))
         live = live and not self._findings.diagnosis.verdict.finished and not listing.closed
         same_verdict = self._findings.diagnosis is before.diagnosis
         if not (grown or added) and same_verdict and (live, listing) == (before.live, before.listing):
             return None
-        self._published = replace(self._scan.snapshot(self._logs, self._findings, listing), live=live)
+        self._published = replace(
+            self._scan.snapshot(self._logs, self._findings, listing, silence), live=live
+        )
         return self._published
 
     def _read(self, now: float, sweep: bool) -> list[LogBuilder]:
@@ -111,18 +134,9 @@ class Tail:
             indexer.poll(list(self._active))
         grown = indexer.read(TICK_SECONDS)
         self._active |= dict.fromkeys(grown, now)
-        if self._any_worker_among(grown):
-            verdict = self._findings.diagnosis.verdict
-            self._rhythm.grew(now, pause_is_usual=not verdict.finished and verdict.outcome != "failed")
+        if grown:
+            self._pulse.note_growth(now, [builder.file.name for builder in grown], self._findings.diagnosis)
         return grown
-
-    def _any_worker_among(self, grown: list[LogBuilder]) -> bool:
-        """A launcher's own file, such as its GPU table, goes on growing beside a stuck job."""
-        if not grown:
-            return False
-        owners = self._findings.diagnosis.owners
-        workers = {file for (file, _, _), owner in owners.items() if owner.rank is not None}
-        return not workers or any(builder.file.name in workers for builder in grown)
 
     def _may_have_failed(self, builder: LogBuilder) -> bool:
         """Its new lines hold a marker that opens a block, or one that it has not had before."""
@@ -142,25 +156,48 @@ class Tail:
         tags = [{log.writers[number].tag for number in log.writer_counts} for log in (before, after)]
         return not tags[1] <= tags[0]
 
-    def _keep_judging(self, listing: Listing, circumstances: Circumstances, wait: bool) -> None:
-        if self._judging and (wait or self._judging.done()):
+    def _keep_judging(
+        self, listing: Listing, circumstances: Circumstances, silence: Silence, urgent: bool, routine: bool
+    ) -> None:
+        if self._judging and (urgent or self._judging.done()):
             self._findings, self._judging = self._judging.result(), None
-        changed = circumstances != self._judged
+        situation = _situation(circumstances, silence, self._findings.diagnosis.verdict.progress)
+        has_unjudged = self._needs_judging and (
+            urgent or ((routine or self._has_news) and self._has_rested())
+        )
+        if self._judging or not (has_unjudged or situation != self._judged):
+            return
+        self._needs_judging, self._has_news, self._judged = False, False, situation
+        if urgent or self._inline:
+            self._findings = self._judge(self._logs, listing, circumstances, silence)
+        else:
+            self._judging = _judges.submit(self._judge, self._logs, listing, circumstances, silence)
+
+    def _has_rested(self) -> bool:
         rest = _REST_TIMES_JUDGING * self._judging_cost
         if not self._has_news:
             rest = max(rest, min(_LONGEST_REST_WITH_NO_NEWS, _REST_TIMES_WITH_NO_NEWS * self._judging_cost))
-        rested = self._clock() >= self._judged_at + max(_SOONEST_REJUDGING, rest)
-        due = changed or (self._needs_judging and (wait or rested))
-        if due and not self._judging:
-            self._needs_judging, self._has_news, self._judged = False, False, circumstances
-            self._judging = self._judge.submit(self._judge_now, self._logs, listing, circumstances)
-            if wait:
-                self._findings, self._judging = self._judging.result(), None
+        return self._clock() >= self._judged_at + max(_SOONEST_REJUDGING, rest)
 
-    def _judge_now(
-        self, logs: dict[LogBuilder, Log], listing: Listing, circumstances: Circumstances
+    def _judge(
+        self, logs: dict[LogBuilder, Log], listing: Listing, circumstances: Circumstances, silence: Silence
     ) -> Findings:
         started = time.thread_time()
-        findings = self._scan.judge(logs, listing, circumstances)
+        findings = self._scan.judge(logs, listing, circumstances, silence)
         self._judging_cost, self._judged_at = time.thread_time() - started, self._clock()
         return findings
+
+
+def _situation(circumstances: Circumstances, silence: Silence, progress: Progress) -> tuple[object, ...]:
+    """All that changes a verdict while the lines stay the same. A silence counts as its length is worded."""
+    is_stalled = circumstances.stalled_seconds is not None
+    wording = None
+    if silence.is_unusual(progress) and (is_stalled or progress.state in ("running", "ends")):
+        wording = describe_duration(silence.seconds // _SILENCE_REPORT_SECONDS * _SILENCE_REPORT_SECONDS)
+    return (
+        circumstances.attempt,
+        circumstances.incomplete,
+        is_stalled,
+        wording,
+        wording and silence.is_stall(progress),
+    )

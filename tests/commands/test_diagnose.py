@@ -2,14 +2,17 @@ import json
 import os
 import shutil
 
+import click
 import pytest
 
 from paddlelogview.commands import following
-from paddlelogview.index import rhythm
-from paddlelogview.runs import tailing
+from paddlelogview.commands.diagnose import command
+from paddlelogview.config.options import Options
+from paddlelogview.runs import settling
 from paddlelogview.runs.run import Run
 from remote_support import FAILURE, next_line, started, steps, wait_for
 from support import RECORDED, append, run_command, write_logs
+from training_logs import training
 
 FAILED, HEALTHY = RECORDED / "paddle-segv" / "logs", RECORDED / "paddle-ok-scary-text" / "logs"
 VICTIM = FAILURE.replace(
@@ -106,7 +109,7 @@ def test_follow_shows_a_dropped_link_and_its_return(hosts):
 
 
 @pytest.mark.parametrize(
-    "command",
+    "arguments",
     [
         ("diagnose",),
         ("diagnose", "--follow"),
@@ -116,31 +119,59 @@ def test_follow_shows_a_dropped_link_and_its_return(hosts):
         (),
     ],
 )
-def test_the_commands_run_where_qt_cannot_load(tmp_path, command):
+def test_the_commands_run_where_qt_cannot_load(tmp_path, arguments):
     broken = "raise ImportError('libEGL.so.1: cannot open shared object file')\n"
     write_logs(tmp_path, {f"{name}/__init__.py": broken for name in ("PySide6", "shiboken6", "pyqtgraph")})
     archive = shutil.make_archive(tmp_path / "run", "gztar", FAILED)
     done = run_command(
-        *command, archive, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(tmp_path)}, text=True
+        *arguments, archive, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(tmp_path)}, text=True
     )
     assert "Traceback" not in done.stderr and "internal error" not in done.stderr
-    assert done.returncode in (0, 1) if command else "window cannot start" in done.stderr
+    assert done.returncode in (0, 1) if arguments else "window cannot start" in done.stderr
     assert done.stdout or (tmp_path / "out.html").stat().st_size
 
 
-def test_follow_ends_when_the_run_stalls(tmp_path, monkeypatch):
-    monkeypatch.setattr(rhythm, "SHORTEST_STALL_SECONDS", 0.2)
-    monkeypatch.setattr(tailing, "_STALL_REPORT_SECONDS", 0.1)
-    monkeypatch.setattr(following, "_SURE_SECONDS", 0.1)
-    lines = [f"I0101 10:00:00.{step:02}0000  7 train.cc:1] step {step}\n" for step in range(40)]
-    log = write_logs(tmp_path, {"workerlog.0": "".join(lines[:-1])}) / "workerlog.0"
-    outcomes = []
+def test_follow_tells_each_stage_and_ends_when_the_run_stalls(tmp_path, monkeypatch):
+    monkeypatch.setattr(settling, "_SURE_SECONDS", 0.1)
+    write_logs(tmp_path, {f"workerlog.{rank}": training(20, data_time=0.01 + rank * 0.3) for rank in (0, 1)})
+    news = [b"Saving checkpoint to out/a.pt\n", b"Saved checkpoint to out/a.pt\n"]
+    verdicts, lines = [None], []
 
     def on_change(snapshot):
-        if not outcomes:
-            append(log, lines[-1].encode())
-        outcomes.append(snapshot.verdict.outcome)
+        lines.extend(following.describe_changes(verdicts[-1], snapshot.verdict))
+        verdicts.append(snapshot.verdict)
+        if news:
+            append(tmp_path / "workerlog.0", news.pop(0))
 
-    with Run([str(tmp_path)]) as run:
+    with Run([str(tmp_path)], Options(stall_after=2)) as run:
         assert following.follow_changes(run, on_change).verdict.outcome == "hung"
-    assert outcomes == ["ok", "hung"]
+    stages = [
+        "running: ",
+        "Running: step 20",
+        "concern: Rank 1: ",
+        "Saving a checkpoint: ",
+        "Running: ",
+        "hung: ",
+    ]
+    told = iter(lines)
+    assert all(any(line.startswith(stage) for line in told) for stage in stages), lines
+
+
+@pytest.mark.parametrize("text", ["0", "soon", "-5", "nan"])
+def test_a_stall_limit_must_be_a_time(text):
+    with pytest.raises(click.BadParameter, match="is not a time"):
+        command.main([str(HEALTHY), "--stall-after", text], standalone_mode=False)
+
+
+def test_a_good_run_is_compared(tmp_path, capsys):
+    for name, rate, news in (("good", 0.1, "cache is warm"), ("bad", 0.9, "falling back to slow path")):
+        settings = f"Namespace(lr={rate}, seed=7, api_key='{name}Ab3dEf6hAb3dEf6h')\n"
+        write_logs(tmp_path, {f"{name}/train.log": f"{settings}{news}\n{training(9)}"})
+    arguments = [str(tmp_path / "bad"), "--compare", str(tmp_path / "good")]
+    assert command.main(arguments, standalone_mode=False) == 0
+    text = capsys.readouterr().out
+    assert "lr: 0.1 → 0.9" in text and "train.log:2  falling back" in text and "Ab3dEf6h" not in text
+    command.main([*arguments, "--json"], standalone_mode=False)
+    found = json.loads(capsys.readouterr().out)["comparison"]
+    assert [each["name"] for each in found["changes"]] == ["lr", "api_key"]
+    assert "cache is warm" in [each["text"] for each in found["missing"]]

@@ -1,5 +1,6 @@
 """List a user's processes and dump their stacks, on this machine or over ssh. Both need Linux's /proc."""
 
+import re
 import subprocess
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -18,13 +19,14 @@ NO_PY_SPY = "no py-spy"
 _LIST = r"""
 names=$1; shift
 for root; do printf 'root %s\n' "$(readlink -f -- "$root")"; done
-for process in /proc/[0-9]*; do
-    [ -O "$process" ] || continue
-    echo "process ${process#/proc/}"
-    grep '^PPid:' "$process/status"
-    tr '\0' '\n' <"$process/environ" | grep -E "^($names)=[0-9]+$" | sed 's/^/variable /'
-    ls -l "$process/exe" "$process/fd/"
-done 2>/dev/null
+cd /proc || exit
+pids=$(for pid in [0-9]*; do [ -O "$pid" ] && echo "$pid"; done)
+each() { printf "/proc/%s/$1\n" $pids; }
+{
+    grep -H '^PPid:' $(each status)
+    grep -azHE "^($names)=[0-9]+$" $(each environ) | tr '\0' '\n'
+    ls -l $(each exe) $(each fd)
+} 2>/dev/null
 """
 # A login over ssh has no virtual environment on its path, so look beside the process's own Python too.
 _DUMP = rf"""
@@ -54,17 +56,9 @@ class Machine:
     def list_processes(self, roots: Sequence[str]) -> tuple[list[str], list[ProcessFacts]]:
         """The roots' real paths, and the processes of the user that we run as."""
         names = "|".join((*RANK_VARIABLES, "SLURM_JOB_ID"))
-        real_roots: list[str] = []
-        processes: list[ProcessFacts] = []
-        for line in self._script(_LIST, names, *roots).split("\n"):
-            kind, _, rest = line.replace("\t", " ", 1).partition(" ")
-            if kind == "root":
-                real_roots += [rest] if rest else []
-            elif kind == "process" and rest.isdecimal():
-                processes.append(ProcessFacts(int(rest)))
-            elif processes:
-                _add_fact(processes[-1], kind, rest)
-        return real_roots, processes
+        lines = self._script(_LIST, names, *roots).split("\n")
+        real_roots = [line.removeprefix("root ") for line in lines if line.startswith("root /")]
+        return real_roots, _read_processes(lines)
 
     def dump(self, pid: int) -> str:
         """What `py-spy dump` prints, its complaints included."""
@@ -75,20 +69,27 @@ class Machine:
         return self._run(command).decode(errors="replace")
 
 
-def _add_fact(process: ProcessFacts, kind: str, rest: str) -> None:
-    """A line of `ls -l` begins with the link's mode, which for a descriptor says how it was opened."""
-    link, _, target = rest.partition(" -> ")
-    if kind == "PPid:" and rest.isdecimal():
-        process.parent = int(rest)
-    elif kind == "variable":
-        name, _, value = rest.partition("=")
-        process.variables[name] = value
-    elif link.endswith("/exe"):
-        process.is_python = "python" in target.rpartition("/")[2]
-    elif link.endswith(" 0"):
-        process.standard_input = target
-    elif target and kind[2:3] == "w":
-        process.writes.add(target)
+def _read_processes(lines: Sequence[str]) -> list[ProcessFacts]:
+    processes: dict[int, ProcessFacts] = {}
+    process = None
+    for line in lines:
+        link, _, target = line.partition(" -> ")
+        if found := re.search(r"(?:^|^l.* )/proc/(\d+)/(status|environ|exe|fd):?(.*)", link):
+            pid, file, rest = int(found[1]), found[2], found[3]
+            process = processes.setdefault(pid, ProcessFacts(pid))
+            if file == "status":
+                process.parent = int(rest.removeprefix("PPid:"))
+            elif file == "environ":
+                name, _, value = rest.partition("=")
+                process.variables[name] = value
+            elif file == "exe":
+                process.is_python = "python" in target.rpartition("/")[2]
+        elif process and link.endswith(" 0"):
+            process.standard_input = target
+        elif process and target and link[2:3] == "w":
+            # A descriptor's link has the mode in which it was opened.
+            process.writes.add(target)
+    return list(processes.values())
 
 
 @contextmanager

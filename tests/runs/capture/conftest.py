@@ -1,0 +1,1 @@
+from remote_fixtures import hosts, scratch_parent, ssh_keys  # noqa: F401
