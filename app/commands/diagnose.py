@@ -40,6 +40,8 @@ def _read_duration(_context: click.Context, _flag: click.Parameter, text: str | 
 
 @click.command()
 @click.option("--json", "as_json", is_flag=True, help="Print the verdict as JSON.")
+@click.option("--each", is_flag=True, help="Give a verdict for each of the jobs in PATHS, as a table.")
+@click.option("--csv", "as_csv", is_flag=True, help="With --each, print the table as CSV.")
 @click.option("--follow", is_flag=True, help="Print changes until the run ends, fails or stalls.")
 @click.option(
     "--stall-after",
@@ -70,6 +72,8 @@ def command(
     paths: tuple[str, ...],
     options: Options,
     as_json: bool,
+    each: bool,
+    as_csv: bool,
     follow: bool,
     on_failure: str | None,
     capture_stacks: bool,
@@ -84,6 +88,17 @@ def command(
     if options.cluster is not None and (follow or differences or compare or capture_stacks):
         raise click.UsageError(
             "--cluster cannot be used with --follow, --differences, --compare or --capture-stacks."
+        )
+    if as_csv and (as_json or not each):
+        raise click.UsageError("--csv needs --each, and cannot be used with --json.")
+    if each:
+        if differences or compare or capture_stacks:
+            raise click.UsageError("--each cannot be used with --differences, --compare or --capture-stacks.")
+        from .each import Style, diagnose_each
+
+        style: Style = "json" if as_json else "csv" if as_csv else "table"
+        return diagnose_each(
+            paths, options, style=style, follow=follow, on_failure=on_failure, redact=not no_redact
         )
     output = _Output(as_json=as_json, is_following=follow, redact=not no_redact)
     reads_messages = differences or bool(compare)

@@ -26,11 +26,19 @@ from .opening import cluster_flag, opens_run, warn
 )
 @click.option("--no-redact", is_flag=True, help="Leave passwords, keys and tokens as they are.")
 @click.option("--anonymize", is_flag=True, help="Also mask user names, hosts and addresses.")
+@click.option("--each", is_flag=True, help="Write one page for all the jobs in PATHS.")
 @cluster_flag
 @opens_run()
-def command(paths: tuple[str, ...], options: Options, output: Path, no_redact: bool, anonymize: bool) -> None:
+def command(
+    paths: tuple[str, ...], options: Options, output: Path, no_redact: bool, anonymize: bool, each: bool
+) -> None:
     """Write the verdict, its evidence and your annotations to one file."""
     format_of(output)
+    if each:
+        from .each import report_each
+
+        report_each(paths, options, output, secrets=not no_redact, identities=anonymize)
+        return
     with open_snapshot(paths, options) as snapshot:
         annotations = AnnotationStore().read(snapshot)
         report, _ = draft_report(snapshot, annotations).masked(secrets=not no_redact, identities=anonymize)

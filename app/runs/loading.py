@@ -51,11 +51,16 @@ def _preview(run: Run, on_preview: Callable[[Snapshot], None]) -> None:
             return
 
 
-def _from_cluster(paths: Sequence[str], options: Options) -> Snapshot:
+def check_cluster_paths(paths: Sequence[str]) -> None:
+    """Raises InputError unless a cluster can be asked to read them."""
     if others := [path for path in paths if is_pipe(path) or is_address(path)]:
         raise InputError(f"{others[0]}: with --cluster, give paths that the workers can open themselves")
     if find_spec("distributed") is None:
-        raise InputError("--cluster needs Dask: pip install 'paddlelogview[cluster]'")
+        raise InputError("--cluster needs Dask: pip install 'dask[distributed]'")
+
+
+def _from_cluster(paths: Sequence[str], options: Options) -> Snapshot:
+    check_cluster_paths(paths)
     from .cluster.judging import scan_on_cluster
 
     return scan_on_cluster(paths, options)

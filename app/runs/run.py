@@ -11,6 +11,7 @@ from ..config.options import Options
 from ..diagnosis.judge import Circumstances
 from ..index.indexer import BLOCK_BYTES
 from ..sources.catalog import Catalog
+from ..sources.jobs.slices import JobSlice
 from ..sources.listing import Listing, LogFile
 from .assessor import Assessor
 from .scan import Scan
@@ -41,18 +42,24 @@ class Run:
 
     def __init__(
         self,
-        paths: Sequence[str],
+        paths: Sequence[str] | JobSlice,
         options: Options | None = None,
         *,
         verdict_only: bool = False,
         block_bytes: int = BLOCK_BYTES,
+        like: Assessor | None = None,
     ) -> None:
-        """Raises InputError if nothing can be opened. `verdict_only` skips times, levels and threads."""
+        """Raises InputError if nothing can be opened.
+
+        `verdict_only` skips times, levels and threads. With `like`, that one's knowledge is shared.
+        """
         self.options = options or Options()
-        self.assessor = Assessor(self.options)
+        self.assessor = Assessor(self.options, like)
         self._verdict_only, self._block_bytes = verdict_only, block_bytes
-        self._catalog = Catalog(paths, self.options)
+        self._catalog = paths if isinstance(paths, JobSlice) else Catalog(paths, self.options)
         self._scan = self._new_scan()
+        self._loaded: Snapshot | None = None
+        self._tail: Tail | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -73,8 +80,32 @@ class Run:
             listing = self._find(following=False)
             self._scan.indexer.read(float("inf"))
             if not listing.fetching:
-                return self._judged(self._scan, listing, self.options.attempt)
+                self._loaded = self._judged(self._scan, listing, self.options.attempt)
+                return self._loaded
             time.sleep(TICK_SECONDS)
+
+    def read_a_while(self) -> float:
+        """Do a little of what `load` would, and give the share that is done. At 1, `load` only judges."""
+        indexer = self._scan.indexer
+        listing = None if indexer.bytes_waiting else self._find(following=False)
+        indexer.read(_PROGRESS_SECONDS)
+        if listing and listing.fetching:
+            time.sleep(TICK_SECONDS)
+            return 0.0
+        return indexer.bytes_read / (indexer.bytes_read + indexer.bytes_waiting) if self.is_behind else 1.0
+
+    @property
+    def is_behind(self) -> bool:
+        return self._scan.indexer.bytes_waiting > 0
+
+    def advance(self, routine: bool) -> Snapshot | None:
+        """Take one step of following, for a caller that steps many runs. None if nothing has changed.
+
+        New lines are judged at once if they may hold a failure, and otherwise only if `routine`.
+        """
+        attempt = self.options.attempt
+        self._tail = self._tail or Tail(self._scan, self._loaded or self.load(), attempt, inline=True)
+        return self._tail.advance(self._catalog.refresh(following=True), attempt, sweep=True, routine=routine)
 
     def follow(self, stop: threading.Event, preview: bool = True) -> Iterator[Snapshot]:
         """Snapshots until `stop` is set or nothing more can come. A big run starts with previews."""

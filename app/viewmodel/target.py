@@ -1,38 +1,33 @@
 """What a window is asked to open: paths, a pasted log or the demo."""
 
 import os
-import re
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from ..base.errors import InputError
 from ..base.phrases import Phrase
-from ..sources.listing import RunChoice
+from ..config.options import Options
+from ..runs.naming import short_name as short_name
 from ..sources.ssh.addresses import is_address
 
-_PLAIN_NAMES = ("log", "logs", "output", "outputs")
+if TYPE_CHECKING:
+    from ..runs.jobs.finder import JobFinder
+    from ..sources.jobs.slices import JobSlice
 
 
 @dataclass(frozen=True)
 class Target:
     name: str
-    provide: Callable[[], AbstractContextManager[Sequence[str]]]
+    provide: Callable[[], AbstractContextManager["Sequence[str] | JobSlice"]]
     """Gives the paths, making the files if need be. Not for the window's thread."""
     paths: tuple[str, ...] = ()
     """What will open it again another day; empty if nothing will."""
     repeatable: bool = True
     """It can be read a second time, which a pipe cannot."""
-    siblings: tuple[RunChoice, ...] = ()
-    """The runs that it was chosen from, so that the choice stays on offer."""
-
-
-def short_name(paths: Sequence[str]) -> str:
-    """`ernie/log` for `/data/ernie/log`, since most log folders have the same name."""
-    parts = re.split(r"[\\/]", paths[0].rstrip("/\\") or paths[0])
-    name = "/".join(parts[-2:]) if parts[-1].lower() in _PLAIN_NAMES else parts[-1] or paths[0]
-    return Phrase("{name} and {count} more", name=name, count=len(paths) - 1) if len(paths) > 1 else name
 
 
 def _absolute(path: str) -> str:
@@ -61,9 +56,28 @@ def from_recent(paths: tuple[str, ...]) -> Target:
     return Target(short_name(paths), lambda: nullcontext(paths), paths)
 
 
-def from_choice(runs: Sequence[RunChoice], paths: Sequence[str]) -> Target:
-    siblings = tuple(replace(run, opened=run.paths == tuple(paths)) for run in runs)
-    return replace(from_paths(paths), siblings=siblings)
+class SeveralJobs(InputError):
+    """A target holds several jobs, so a `JobTable` should show it."""
+
+    def __init__(self, finder: "JobFinder | None" = None) -> None:
+        super().__init__(Phrase("There are several jobs here"))
+        self.finder = finder
+
+
+def unless_several_jobs(target: Target, options: Options) -> Target:
+    """Opening the result raises `SeveralJobs`, before any log is read, if local folders hold several."""
+    if options.one_job or not target.paths:
+        return target
+
+    def provide() -> AbstractContextManager["Sequence[str] | JobSlice"]:
+        from ..runs.jobs.finder import JobFinder
+
+        finder = JobFinder(target.paths, options)
+        if len(finder.refresh(fetch=False)) > 1:
+            raise SeveralJobs(finder)
+        return target.provide()
+
+    return replace(target, provide=provide)
 
 
 def from_paste(text: str) -> Target:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from ...resources import RESOURCES
+from ..opening import open_regular, read_at
 from .timespans import TimeSpan, find_span
 
 NameKind = Literal["inner", "member", "rank_file", "run", "setting", "beside", "system"]
@@ -135,7 +136,7 @@ class JobLog:
     def facts(self) -> JobFacts:
         if self._facts is None:
             head, tail = self._read_ends()
-            self._bytes_read, self._span = len(head), find_span(head, tail)
+            self._span = find_span(head, tail)
             self._facts = facts_in_text((head + tail).decode("latin-1"))
         return self._facts
 
@@ -153,18 +154,11 @@ class JobLog:
                     return True
         return False
 
-    def modified(self) -> float:
-        try:
-            return Path(self.path).stat().st_mtime
-        except OSError:
-            return 0.0
-
     def _read_ends(self) -> tuple[bytes, bytes]:
         """Without NULs, which leaves enough of UTF-16 for the clues: they are all ASCII."""
-        with suppress(OSError):
-            if Path(self.path).is_file():  # Opening a named pipe would wait for its writer.
-                with Path(self.path).open("rb") as file:
-                    head = file.read(END_BYTES)
-                    file.seek(max(len(head), file.seek(0, 2) - END_BYTES))
-                    return head.replace(b"\0", b"").ljust(len(head)), file.read(END_BYTES).replace(b"\0", b"")
+        with suppress(OSError), open_regular(self.path) as (file, status):
+            head = read_at(file, 0, END_BYTES)
+            tail = read_at(file, max(len(head), status.st_size - END_BYTES), END_BYTES)
+            self._bytes_read = len(head)
+            return head.replace(b"\0", b""), tail.replace(b"\0", b"")
         return b"", b""

@@ -31,6 +31,10 @@ def list_names(names: Sequence[str], between: str = ", ") -> str:
 
 
 def name_of(part: Part) -> str:
+    """`a + b` for a job in two folders, and `{gpu01,gpu02}/exp` for one of the same name on two nodes."""
+    places = [name.rpartition("/") for name in part.names]
+    if len(places) > 1 and len({label for _, _, label in places}) == 1:
+        return f"{{{list_names([folder for folder, _, _ in places], ',')}}}/{places[0][2]}"
     return list_names(part.names, " + ")
 
 

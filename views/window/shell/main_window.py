@@ -11,10 +11,11 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QMessageBox, QVBoxLayou
 
 from ....base.language import say, tr
 from ....config.options import Options
-from ....viewmodel.target import Target, from_recent
+from ....viewmodel.target import SeveralJobs, Target, from_recent, unless_several_jobs
 from ..dialogs import choosing
 from ..garbage import reclaim_soon
 from ..panels.notices import Notice, NoticeStrip
+from ..widgets import action
 from .menus import Menus
 from .notifier import Notifier
 from .preferences import Preferences
@@ -26,7 +27,9 @@ from .welcome import Opening, Welcome
 
 if TYPE_CHECKING:
     from ....runs.capture.capturing import Capture
+    from ....runs.jobs.finder import JobFinder
     from ....runs.snapshot import Snapshot
+    from ..jobs.desk import JobsDesk
     from .run_commands import RunCommands
     from .run_view import RunView
 
@@ -42,6 +45,7 @@ class MainWindow(QMainWindow):
         self.preferences = preferences
         self.session: Session | None = None
         self.run_view: RunView | None = None
+        self.jobs: JobsDesk | None = None
         self.page: QWidget | None = None
         self._options = replace(options, attempt=None, encoding=None)
         self._builder: RunViewBuilder | None = None
@@ -62,18 +66,41 @@ class MainWindow(QMainWindow):
             self.new_window().open(target, options)  # what a pipe gave cannot be had again
             return
         if self._end_session():
-            self._start_session(target, options or self._options, ViewState())
+            self._close_jobs()
+            options = options or self._options
+            self._start_session(unless_several_jobs(target, options), options, ViewState())
 
     def close_run(self, error: str = "") -> None:
+        """Close the run, which leaves the table of jobs if there is one; or else close that."""
+        if self.session is None:
+            self._close_jobs()
         if self._end_session():
             self._show_start(error)
 
+    def show_jobs(self, finder: "JobFinder | None" = None) -> None:
+        """Leave the run for the table of the jobs that it lies among."""
+        from ..jobs.desk import JobsDesk
+
+        if (session := self.session) is None or not self._end_session():
+            return
+        if self.jobs is None:
+            self.jobs = JobsDesk(session.target, session.options, finder, self)
+            self.jobs.changed.connect(self._show_jobs_progress)
+            self.jobs.job_chosen.connect(self._open_job)
+            self.jobs.job_failed.connect(self._tell_job_failed)
+            self._remember(session.target)
+        self._show_start()
+
     def reload(self) -> None:
-        if (session := self.session) and self._end_session():
+        if self.session is None and self.jobs:
+            self.open(self.jobs.table.target, self.jobs.table.options)
+        elif (session := self.session) and self._end_session():
             self._start_session(session.target, session.options, self._left_state)
 
     def stop_reading(self) -> None:
-        if self.session is None or self.run_view is None:
+        if self.session is None and self.jobs:
+            self.jobs.table.stop_reading()
+        elif self.session is None or self.run_view is None:
             self.close_run()
         else:
             self.session.stop_reading()
@@ -151,6 +178,34 @@ class MainWindow(QMainWindow):
             self.saveGeometry().toBase64().data()
         ).decode()
         event.setAccepted(self._end_session())
+        if event.isAccepted():
+            self._close_jobs()
+
+    def _open_job(self, target: Target, options: Options, remarks: tuple[str, ...]) -> None:
+        self._start_session(target, options, ViewState(warnings=remarks))
+
+    def _close_jobs(self) -> None:
+        if self.jobs:
+            self.jobs.close()
+            self.jobs = None
+
+    def _tell_job_failed(self, name: str, headline: str) -> None:
+        if self.session is None or self.session.target.name != name:  # An open run tells of itself.
+            self.notifier.send(name, headline)
+
+    def _show_jobs_progress(self) -> None:
+        if self.jobs and self.session is None:
+            share = self.jobs.table.share_read
+            self.status.show_progress("" if share is None else tr("Reading jobs"), share or None)
+
+    def _show_jobs_page(self, jobs: "JobsDesk", error: str) -> None:
+        self._show_page(page := jobs.new_page())
+        self.menus.show_run(page.by_menu)
+        for each in (self.menus.reload, self.menus.stop, self.menus.close_run):
+            each.setEnabled(True)
+        self.status.tell(error)
+        self._show_jobs_progress()
+        page.setFocus()
 
     def _start_session(self, target: Target, options: Options, state: ViewState) -> None:
         self._left_state = state
@@ -178,6 +233,7 @@ class MainWindow(QMainWindow):
         self.setStatusBar(self.status)
         self.status.cancel_requested.connect(self.stop_reading)
         self._middle = QWidget()
+        self._all_jobs = action(self._middle, tr("All jobs"), self.show_jobs, "Alt+Up", "Ctrl+J")
         self.setCentralWidget(self._middle)
         self._column, self.page = QVBoxLayout(self._middle), None
         self._column.setContentsMargins(0, 0, 0, 0)
@@ -209,6 +265,9 @@ class MainWindow(QMainWindow):
             self._builder = RunViewBuilder(self.session, self.preferences, self._left_state, self._middle)
             self._builder.finished.connect(self._refresh)
             return
+        if self.jobs:
+            self._show_jobs_page(self.jobs, error)
+            return
         menus = self.menus
         ways = {
             "folder": menus.open_folder,
@@ -228,10 +287,16 @@ class MainWindow(QMainWindow):
     def _show_snapshot(self, snapshot: "Snapshot") -> None:
         if self.session is None or self._builder is None or (view := self._builder.view) is None:
             return
+        among_jobs = len(snapshot.listing.runs) > 1 and bool(self.session.target.paths)
+        if among_jobs and (self.run_view is None or view.snapshot.listing.fetching):
+            self.show_jobs()  # An archive or another host shows its jobs only once it has been fetched.
+            return
         if self.run_view is None:
             self._adopt(view, self._builder.commands, snapshot)
         else:
             view.show_snapshot(snapshot)
+        self._all_jobs.setEnabled(among_jobs or self.jobs is not None)
+        view.header.show_back(f"‹ {tr('All jobs')}" if self._all_jobs.isEnabled() else "")
         self.status.show_snapshot(snapshot)
         if self.session.stopped:
             self.status.show_progress("")
@@ -245,22 +310,30 @@ class MainWindow(QMainWindow):
         view.outside.captured.connect(self._show_capture)
         view.reload_requested.connect(self.reload)
         view.show_snapshot(snapshot)
-        self.menus.show_run(commands.by_menu)
+        view.header.back_requested.connect(self.show_jobs)
+        self.menus.show_run({**commands.by_menu, "go": [self._all_jobs, None, *commands.by_menu["go"]]})
         self.status.show_actions(commands.for_status_bar)
         self.menus.view_menu_opening.connect(commands.refresh)
         self._show_page(view)
         view.log.setFocus()
-        if view.session.target.paths:
-            self.preferences.window_state.visit(view.session.target.paths)
+        if self.jobs is None:
+            self._remember(view.session.target)
+
+    def _remember(self, target: Target) -> None:
+        if target.paths:
+            self.preferences.window_state.visit(target.paths)
             self.preferences.save_window_state()
 
     def _show_title(self, headline: str = "") -> None:
-        parts = (headline, say(self.session.target.name) if self.session else "", "paddlelogview")
+        opened = self.session or (self.jobs and self.jobs.table)
+        parts = (headline, say(opened.target.name) if opened else "", "paddlelogview")
         # Qt takes "[*]" in a title for its own marker, unless it is doubled.
         self.setWindowTitle(" — ".join(filter(None, parts)).replace("[*]", "[*][*]"))
 
     def _show_failure(self, reason: str | BaseException) -> None:
-        if self.run_view is None:
+        if isinstance(reason, SeveralJobs):
+            self.show_jobs(reason.finder)
+        elif self.run_view is None:
             self.close_run(say(reason))
         else:
             self.run_view.stop_reason = say(reason)

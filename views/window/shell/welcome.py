@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QLabel, QVBoxLay
 
 from ....base.language import say, tr
 from ....config.window_state import RecentRun
-from ....viewmodel.target import short_name
+from ....runs.naming import short_name
 from ..text import plain_label
 from ..widgets import ElidedLabel, button, icon
 

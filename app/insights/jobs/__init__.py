@@ -1,0 +1,1 @@
+"""What many jobs show together: shared causes, suspect hosts, and how their settings and metrics differ."""
