@@ -99,10 +99,13 @@ class Browser:
 
     @property
     def hidden_lines_text(self) -> str:
-        """How many lines the filters hide; empty if none is on."""
+        """How many lines the filters hide or, while context brings some back, how many they find."""
         if not self.is_filtered:
             return ""
-        count = sum(pane.viewport.sheet.hidden_count for pane in self.panes.shown if pane.viewport.sheet)
+        sheets = [pane.viewport.sheet for pane in self.panes.shown if pane.viewport.sheet]
+        if self.viewport.look.context:
+            return tr("{count} found", count=f"{sum(len(sheet.order) for sheet in sheets):,}")
+        count = sum(sheet.hidden_count for sheet in sheets)
         return tr("1 line hidden") if count == 1 else tr("{count} lines hidden", count=f"{count:,}")
 
     def show_snapshot(self, snapshot: Snapshot) -> None:

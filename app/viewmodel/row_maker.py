@@ -77,10 +77,12 @@ class RowMaker:
         if look.context is not None:
             return self._result(position, line_id, look.context), only
         may_fold = look.fold_repeats and not look.raw and position not in self._open_run[1:]
-        if may_fold and (run := self._repeats.run_at(position)):
+        if may_fold and (found := self._repeats.run_at(position)):
+            run, length = found
             ranks = self._count_ranks(run)
-            if len(run) >= _SHORTEST_RUN or 1 < ranks == self._sheet.rank_count:
-                return self._repeated(position, run, ranks)
+            is_long = len(run) >= _SHORTEST_RUN * length and (length == 1 or ranks > 1)
+            if is_long or 1 < ranks == self._sheet.rank_count:
+                return self._repeated(position, run, length, ranks)
         return self._line(position, line_id), only
 
     def _count_ranks(self, run: range) -> int:
@@ -89,28 +91,33 @@ class RowMaker:
         line_ids = self._sheet.order.between(run.start, run.stop).tolist()
         return len({self._snapshot.identify(each).rank for each in line_ids} - {None})
 
-    def _repeated(self, position: int, run: range, ranks: int) -> tuple[list[Row], range]:
-        """Equal lines as the first and a fold or, if they are from several ranks, as a single row."""
+    def _repeated(self, position: int, run: range, length: int, ranks: int) -> tuple[list[Row], range]:
+        """A run as its first `length` lines: followed by a fold or, from several ranks, with their count."""
         order = self._sheet.order
         if ranks < 2:
             label = Phrase("repeated {count} more times", count=f"{len(run) - 1:,}")
-        elif ranks == len(run):
+        elif ranks * length == len(run):
             label = Phrase("× {ranks} ranks", ranks=f"{ranks:,}")
         else:
-            label = Phrase("× {ranks} ranks, {count} lines", ranks=f"{ranks:,}", count=f"{len(run):,}")
+            label = Phrase(
+                "× {ranks} ranks, {count} lines", ranks=f"{ranks:,}", count=f"{len(run) // length:,}"
+            )
         place = RowPlace(run.start, order[run.start], RowKind.REPEATS)
-        hides_wanted = self._wanted is not None and self._wanted in order.between(run.start + 1, run.stop)
+        hides_wanted = self._wanted is not None and self._wanted in order.between(
+            run.start + length, run.stop
+        )
         fold = self._fold(place, label, hides_wanted)
         fold.written = self._cache.text(place.line_id)
         if fold.is_open:
             self._open_run = run
             rows = self._line(position, order[position])
             return rows + [fold] * (position == run.start), range(position, position + 1)
-        rows = self._line(run.start, place.line_id)
+        rows = [row for at in run[:length] for row in self._line(at, order[at])]
         if ranks < 2:
             rows.append(fold)
         else:
-            rows[-1].printed_by = fold.text.plain
+            for row in rows:
+                row.printed_by, row.opens = fold.text.plain, place.key
         rows[-1].end = run[-1], order[run[-1]]
         return rows, run
 
@@ -156,7 +163,9 @@ class RowMaker:
         for segment in stack.segments:
             frames = []
             for frame in segment.frames:
-                if line_ids := [each for each in map(record.id_of, frame.lines) if each in rest]:
+                if line_ids := [
+                    each for each in map(record.id_of, dict.fromkeys(frame.lines)) if each in rest
+                ]:
                     rest.difference_update(line_ids)
                     frames.append((frame, line_ids))
             if frames:

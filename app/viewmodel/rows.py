@@ -73,6 +73,8 @@ class Row:
     """How much of a very long line is left out until it is asked for."""
     printed_by: str = ""
     """Such as "× 8 ranks", if it stands for the same line from several ranks."""
+    opens: RowKey | None = None
+    """The fold that holds those other ranks' lines."""
     source: SourceFrame | None = None
     """The place in the code, if it is the line of a frame that names one."""
 
@@ -87,7 +89,7 @@ class Row:
     @property
     def fold_key(self) -> RowKey:
         """What `Look.opened` knows it by."""
-        return (self.place.line_id, RowKind.REPEATS, 0) if self.printed_by else self.place.key
+        return self.opens or self.place.key
 
     @property
     def last(self) -> tuple[int, int]:

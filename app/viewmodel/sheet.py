@@ -10,10 +10,11 @@ import numpy as np
 
 from ..diagnosis.model import Diagnosis, Identity
 from ..index.line_ids import LineIds
+from ..parsers.lines.clock import describe_clock
 from ..runs.selection import Query, Selection
 from ..runs.snapshot import Snapshot
 from .folds import FoldedLines, Folds, SameStack
-from .order import Locator, Order, Positions
+from .order import Locator, Order, Positions, time_of
 
 Origin = Literal["process", "file"] | None
 """What tells the lines of a sheet apart."""
@@ -80,6 +81,11 @@ class Sheet:
         if record is not None and record.incident.identity.rank is not None:
             return record.incident.identity
         return self.snapshot.identify(line_id)
+
+    def describe_line(self, line_id: int) -> tuple[str, str]:
+        """A line's `file:line`, and its time if it has one. A preview knows no line numbers."""
+        (file, line), time = self.snapshot.locate(line_id), time_of(self.snapshot, line_id)
+        return file if self.snapshot.preview else f"{file}:{line}", describe_clock(time) if time else ""
 
     def lines_between(self, first: tuple[int, int], last: tuple[int, int]) -> LineIds:
         """The lines from one (position, id) to another, in the order in which they are shown."""

@@ -154,13 +154,11 @@ class Viewport:
         index, piece = self.scroller.top
         return (self.scroller.rows[index], -piece) if self.scroller.rows else None
 
-    def describe_place(self) -> str:
-        """The file and line of the current row, or of the top one."""
+    def describe_place(self) -> tuple[str, str]:
+        """The `file:line` of the current row, or else of the top one, and its time."""
         if self.page is None or (anchor := self.anchor()) is None:
-            return ""
-        snapshot = self.page.sheet.snapshot
-        file, line = snapshot.locate(anchor[0].place.line_id)
-        return file if snapshot.preview else f"{file}:{line}"
+            return "", ""
+        return self.page.sheet.describe_line(anchor[0].place.line_id)
 
     def fit(self) -> None:
         """Keep the place after the view's size has changed."""

@@ -104,3 +104,17 @@ def test_a_victim_that_stands_in_for_a_missing_culprit_is_not_called_first(tmp_p
     snapshot = load(write_logs(tmp_path, workerlogs(traceback(error), traceback(PEER_LOST))))
     rows = Pager().page(sheet_of(snapshot, gather=False), Look(), START, 10**6).rows
     assert [row.is_first for row in rows if row.is_failure] == [is_first]
+
+
+def test_a_passage_that_each_rank_prints_in_turn_is_shown_once(tmp_path):
+    files = {f"workerlog.{n}": glog(1, "init") + "no time\n" + glog(2, f"loss {n}") for n in range(3)}
+    sheet, pager = sheet_of(load(write_logs(tmp_path, files))), Pager()
+    for aim in (START, AtPosition(3), END):
+        rows = pager.page(sheet, Look(), aim, 20).rows
+        assert [(row.text.message, row.printed_by) for row in rows] == [
+            ("init", "× 3 ranks"),
+            ("no time", "× 3 ranks"),
+            *((f"loss {n}", "") for n in range(3)),
+        ]
+    opened = pager.page(sheet, Look(opened={rows[1].fold_key: True}), START, 20).rows
+    assert [row.text.message for row in opened].count("no time") == 3

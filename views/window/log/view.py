@@ -5,8 +5,6 @@ from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QHelpEvent, QKeyEvent,
 from PySide6.QtWidgets import QApplication, QToolTip
 
 from ....base.language import say, tr
-from ....parsers.lines.clock import describe_clock
-from ....viewmodel.order import time_of
 from ....viewmodel.rows import Row, RowKind
 from ....viewmodel.scrolling import Strip
 from ....viewmodel.styling import Badge
@@ -206,14 +204,13 @@ class LogView(LogArea):
     def _whose(self, row: Row) -> str:
         assert self.page is not None
         sheet, line_id = self.page.sheet, row.place.line_id
-        file, line = sheet.snapshot.locate(line_id)
-        identity, time = sheet.identify(line_id), time_of(sheet.snapshot, line_id)
+        identity, (place, time) = sheet.identify(line_id), sheet.describe_line(line_id)
         parts = (
-            file if sheet.snapshot.preview else f"{file}:{line}",
+            place,
             say(identity.label or "") if identity.rank is None else tr("rank {rank}", rank=identity.rank),
             "" if identity.pid is None else f"PID {identity.pid}",
             identity.host,
-            describe_clock(time) if time else "",
+            time,
         )
         return "\n".join(filter(None, parts))
 

@@ -1,0 +1,1 @@
+"""The viewer in a terminal: Textual draws the view model that the window draws too."""
