@@ -18,7 +18,6 @@ from pathlib import Path
 
 from measuring import OURS, report, warm
 
-
 ROUNDS = int(os.environ.get("ROUNDS", "5"))
 SIZE = 40, 120
 GUTTER = "│".encode(), "┃".encode()
@@ -58,7 +57,9 @@ def _play(run: Path) -> dict[str, float]:
     with tempfile.TemporaryDirectory() as home:
         environment = {**os.environ, "PADDLELOGVIEW_CONFIG": home, "PADDLELOGVIEW_DATA": home}
         command = [*OURS, "--terminal", "--language", "en", run]
-        with subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=theirs, env=environment) as process:
+        with subprocess.Popen(
+            command, stdin=theirs, stdout=theirs, stderr=theirs, env=environment
+        ) as process:
             figures = {"first lines": _wait_for(ours, *GUTTER)}
             figures["A scrolling key just after opening, p95"] = _slow_answer(ours)
             _answer(ours, b"ag", b":1 ", b":1\x1b")  # line numbers come when all has been read

@@ -4,6 +4,7 @@ import re
 
 from ..parsers.lines.decoding import strip_escapes
 
+_DIGITS = re.compile(r"([0-9]{1,18})")
 _INVISIBLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
@@ -21,6 +22,11 @@ def spreadsheet_cell(text: str) -> str:
     """Make text safe for a CSV file: a spreadsheet would run a cell that begins like a formula."""
     text = blank_controls(text)
     return f"'{text}" if text.lstrip().startswith(tuple("=+-@")) else text
+
+
+def natural_order(name: str) -> list[str | int]:
+    """A sort key that puts `workerlog.2` before `workerlog.10`."""
+    return [int(part) if place % 2 else part for place, part in enumerate(_DIGITS.split(name))]
 
 
 def clip(text: str, length: int) -> str:

@@ -1,8 +1,9 @@
-"""Load the formats and failure patterns that we ship, and the user's own."""
+"""Load the formats, launchers and failure patterns that we ship, and the user's own."""
 
 import re
 import tomllib
-from collections.abc import Callable, Mapping
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -11,112 +12,119 @@ from typing import Any
 from ..base.errors import InputError
 from ..base.folders import config_folder
 from ..base.phrases import Phrase
-from ..parsers.events.patterns import Pattern, PatternSet, build_signature, build_statement
+from ..parsers.events.launchers import FileNames, Launcher
+from ..parsers.events.patterns import Boilerplate, PatternSet
 from ..parsers.events.reading import BLOCK_MARKERS, EventReader
 from ..parsers.lines.excerpt import Marker
-from ..parsers.lines.formats import FormatError, FormatSet, build_format
-from ..parsers.lines.matching import Finder
-from ..parsers.stacks.folding import Folder, FrameClass, build_frame_class
-from ..parsers.stacks.frames import FrameFormats, build_frame_format
+from ..parsers.lines.formats import FormatSet
+from ..parsers.lines.guarded import GuardedPattern
+from ..parsers.stacks.folding import Folder
+from ..parsers.stacks.frames import FrameFormat, FrameFormats
 from ..resources import RESOURCES
-from .toml_files import lower_keys, read_toml
+from .entries import build_entry, build_users_entry, tables_of
+from .toml_files import read_toml
 
 VERSION = 1
-_SHIPPED = ("formats.toml", "causes.toml", "statements.toml", "noise.toml")
-_BUILDERS: Mapping[str, Callable[[Mapping[str, Any]], Any]] = {
-    "format": build_format,
-    "signature": build_signature,
-    "statement": build_statement,
-    "noise": build_frame_class,
-    "collective": build_frame_class,
-}
-_KEYS = {
-    "format": {"name", "pattern", "wrapper", "ambiguous", "skip"},
-    "signature": {"id", "text", "pattern", "role", "kind", "trouble", "alone", "weak"},
-    "statement": {"id", "text", "pattern", "says", "launcher", "blames", "lines", "kind", "trouble"},
-    "noise": {"name", "native", "python", "keep_innermost"},
-    "collective": {"name", "native", "python"},
-}
-_SWITCHES = ("wrapper", "ambiguous", "alone", "weak", "blames", "keep_innermost")
+_SHIPPED = ("launchers/files.toml", "formats.toml", "causes.toml", "statements.toml", "noise.toml")
+"""These come after the launchers' own files."""
+_USER_FOLDERS = ("launchers", "formats")
+_SAMPLES = re.compile(r"^(?:examples|rejects) = \[(?:.+\]|(?:\n {4}.+)+\n\])$", re.MULTILINE)
 
-Entries = dict[str, list[Any]]
+Entries = list[tuple[str, Any]]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Knowledge:
     formats: FormatSet
     markers: tuple[Marker, ...]
     reader: EventReader
+    launchers: Mapping[str, Launcher]
+    file_names: FileNames
+    boilerplate: tuple[Boilerplate, ...]
     problems: tuple[str, ...] = ()
     """What is wrong with the user's files."""
+    users_patterns: tuple[GuardedPattern[str], ...] = ()
+
+    def slow_patterns(self) -> list[str]:
+        """The user's patterns that have been given up on."""
+        return [
+            *self.formats.slow_patterns(),
+            *(each.source for each in self.users_patterns if each.too_slow),
+        ]
 
 
 def load_knowledge(format_files: tuple[Path, ...] = ()) -> Knowledge:
     """The files given come first, then those in the config folder, then ours."""
     problems: list[str] = []
-    sources = [_load_user_file(path, problems) for path in (*format_files, *_configured_files())]
-    sources.append(_load_shipped())
-    entries = {name: [entry for source in sources for entry in source.get(name, [])] for name in _BUILDERS}
+    own = _load_users_files((*format_files, *_configured_files()), problems)
+    entries = defaultdict(list)
+    for name, entry in (*own, *_load_shipped()):
+        entries[name].append(entry)
     formats = FormatSet(entries["format"])
     patterns = PatternSet(entries["signature"], entries["statement"])
     folder = Folder(entries["noise"], entries["collective"])
-    reader = EventReader(formats, patterns, load_frame_formats(), folder)
     return Knowledge(
-        formats, tuple(dict.fromkeys((*BLOCK_MARKERS, *patterns.markers()))), reader, tuple(problems)
+        formats=formats,
+        markers=tuple(dict.fromkeys((*BLOCK_MARKERS, *patterns.markers()))),
+        reader=EventReader(formats, patterns, load_frame_formats(), folder),
+        launchers={each.name: each for each in reversed(entries["launcher"])},
+        file_names=FileNames(entries["file"]),
+        boilerplate=tuple(entries["boilerplate"]),
+        problems=tuple(problems),
+        users_patterns=tuple(_guarded_patterns(own)),
     )
+
+
+def load_file_names() -> FileNames:
+    """What launchers call their files: ours, and those in the user's config folder. Keep the result."""
+    entries = (*_load_users_files(_configured_files(), []), *_load_shipped())
+    return FileNames([entry for name, entry in entries if name == "file"])
 
 
 @cache
 def load_frame_formats() -> FrameFormats:
-    return FrameFormats([*map(build_frame_format, _read_shipped("stacks.toml")["frame"])])
+    return FrameFormats([FrameFormat(**table) for table in _read_shipped("stacks.toml")["frame"]])
 
 
 def _read_shipped(file: str) -> dict[str, Any]:
     # The examples are for the tests, and would double the time that this takes.
-    text = re.sub(r"(?m)^(?:examples|rejects) = \[.+\]$", "", (RESOURCES / file).read_text("utf-8"))
-    return tomllib.loads(text)
+    return tomllib.loads(_SAMPLES.sub("", (RESOURCES / file).read_text("utf-8")))
 
 
 @cache
 def _load_shipped() -> Entries:
-    entries: Entries = {}
-    for document in map(_read_shipped, _SHIPPED):
-        entries |= {
-            name: [*map(build, document[name])] for name, build in _BUILDERS.items() if name in document
-        }
-    return entries
+    launchers = sorted(f"launchers/{path.name}" for path in (RESOURCES / "launchers").iterdir())
+    files = [*(file for file in launchers if file not in _SHIPPED), *_SHIPPED]
+    return [
+        (name, build_entry(name, table)) for file in files for name, table in tables_of(_read_shipped(file))
+    ]
 
 
 def _configured_files() -> list[Path]:
-    try:
-        paths = sorted((config_folder() / "formats").iterdir())
-    except OSError:
-        return []
+    paths = (path for folder in _USER_FOLDERS for path in sorted((config_folder() / folder).glob("*")))
     return [path for path in paths if path.suffix.lower() == ".toml" and not path.name.startswith(".")]
 
 
-def _load_user_file(path: Path, problems: list[str]) -> Entries:
+def _load_users_files(paths: Sequence[Path], problems: list[str]) -> Entries:
     """A broken entry is reported and left out; the rest of its file still counts."""
-    entries: Entries = {}
-    try:
-        document = _read_document(path)
-    except InputError as error:
-        problems.append(error.args[0])
-        return entries
-    for name, tables in document.items():
-        for table in tables if isinstance(tables, list) else [tables]:
+    entries: Entries = []
+    for path in paths:
+        try:
+            document = _read_document(path)
+        except InputError as error:
+            problems.append(error.args[0])
+            continue
+        for name, table in tables_of(document):
             try:
-                entry = _build_checked(name, table)
-            except (ValueError, re.error, OverflowError, RecursionError) as error:
+                entries.append((name, build_users_entry(name, table)))
+            except ValueError as error:
                 problems.append(Phrase("{path}: an entry is left out: {reason}", path=path, reason=error))
-            else:
-                entries.setdefault(name, []).append(entry)
     return entries
 
 
 def _read_document(path: Path) -> dict[str, Any]:
     _, document = read_toml(path)
-    version = str(document.pop("version", VERSION)).strip()
+    version = str(document.get("version", VERSION)).strip()
     if version != str(VERSION):
         raise InputError(
             Phrase(
@@ -129,34 +137,7 @@ def _read_document(path: Path) -> dict[str, Any]:
     return document
 
 
-def _build_checked(name: str, table: object) -> object:
-    if name not in _BUILDERS or not isinstance(table, dict):
-        raise FormatError(f"{name!r} is none of {', '.join(f'[[{each}]]' for each in _BUILDERS)}")
-    table = lower_keys(table)
-    if unknown := set(table) - _KEYS[name] - {"examples", "rejects"}:
-        raise FormatError(f"[[{name}]] has no key {', '.join(map(repr, sorted(unknown)))}")
-    for key in _SWITCHES:
-        if isinstance(table.get(key), str):
-            table[key] = table[key].strip().lower() in ("true", "yes")
-    if name == "signature":
-        table.setdefault("alone", True)
-    entry = _BUILDERS[name](table)
-    if isinstance(entry, FrameClass):
-        _ = entry.compiled
-    if isinstance(entry, Pattern):
-        _check_pattern(entry, table)
-    return entry
-
-
-def _check_pattern(pattern: Pattern, table: Mapping[str, Any]) -> None:
-    if not pattern.texts:
-        if pattern.compiled.search(""):
-            raise FormatError(f"{pattern.id!r} matches every line")
-        Finder(pattern.compiled.pattern.encode())
-    _ = pattern.compiled
-    for key, wanted in (("examples", True), ("rejects", False)):
-        samples = table.get(key, [])
-        for sample in samples if isinstance(samples, list) else [samples]:
-            line = str(sample.get("line") if isinstance(sample, dict) else sample)
-            if (pattern.search(line) is not None) != wanted:
-                raise FormatError(f"{pattern.id!r} is wrong about one of its {key}: {line!r}")
+def _guarded_patterns(entries: Entries) -> Iterator[GuardedPattern[str]]:
+    for _, entry in entries:
+        compiled = getattr(entry, "compiled", {})
+        yield from compiled.values() if isinstance(compiled, dict) else [compiled]

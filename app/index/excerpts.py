@@ -85,12 +85,9 @@ class Excerpter:
                     )
         lines.sort(key=lambda line: line.number)
         self._parsed = {line.number - 1: line for line in lines}
-<<<<<<< HEAD
         if log.size > HEAD_BYTES:
             lines = strip_late_prefixes(lines, self._formats, load_clues())
             counts = Counter(line.prefix.tag for line in lines if line.prefix.tag not in counts) + counts
-=======
->>>>>>> 9cc63c8819a3d5e8b886e5bd7f3fcf8b8bbe3fd2
         sample = self._sampler.take(log, lines, logs_in_run)
         return Excerpt(
             log.name,

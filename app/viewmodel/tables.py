@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from ..base.language import say, tr
-from ..base.plain_text import blank_controls, clip
+from ..base.plain_text import blank_controls, clip, natural_order
 from ..base.verdict import AttemptSummary, LastCollective, Verdict
 from .ranks_standing import OUTCOME_STANDINGS, Standing, job_standing
 
@@ -61,10 +61,8 @@ class Table:
 
 def text_cell(text: str | None) -> TableCell:
     """A cell of log text. Numbers within it sort by their value."""
-    from natsort import natsort_key
-
     shown = blank_controls(clip(text or "", _LONGEST_CELL))
-    return TableCell(shown, tuple(natsort_key(shown)))
+    return TableCell(shown, tuple(natural_order(shown)))
 
 
 def number_cell(number: int | None) -> TableCell:

@@ -3,7 +3,7 @@
 import re
 
 from ..lines.line import Line
-from ..stacks.frames import extend
+from ..stacks.frames import TOP_LEVEL, extend
 from ..stacks.model import Frame
 from .cursor import Cursor, indent_of, is_filler
 from .model import Event
@@ -32,7 +32,14 @@ SIGNAL_INFO = re.compile(
     r"(SIG[A-Z]+|Signal \d+) \(@0x\w+\) received by PID (\d{1,10})(?:[^;\]]{0,80}?from PID (\d{1,10})\b)?"
 )
 EPOCH = re.compile(r"Aborted at (\d{9,10}) |received at time=(\d{9,10})")
+_OPERATOR = re.compile(r"\[operator <? ?(?!pd_kernel\.phi_kernel)([\w.]+) ?>? error\]")
 _LONGEST_MESSAGE = 40
+
+
+def operator_of(summary: str) -> str | None:
+    """The operator that an error's message names as having failed."""
+    found = _OPERATOR.search(summary)
+    return found[1] if found else None
 
 
 def take_message(cursor: Cursor, first: str) -> list[Line]:
@@ -115,7 +122,9 @@ def read_enforce(cursor: Cursor) -> Event:
     if native:
         event.stacks.append(cursor.folder.fold(native[::-1] if outermost_first else native, "native"))
     if python:
-        event.stacks.append(cursor.folder.fold(python[::-1], "python"))
+        # Releases differ in the order, so the script's top level tells which end is which.
+        innermost_first = python[-1].symbol == TOP_LEVEL != python[0].symbol
+        event.stacks.append(cursor.folder.fold(python if innermost_first else python[::-1], "python"))
     return event
 
 

@@ -32,7 +32,6 @@ class Event:
     tid: int | None = None
     sender: int | None = None
     epoch: int | None = None
-    local_rank: int | None = None
     signature: Signature | None = None
     fields: Fields = field(default_factory=dict)
 
@@ -44,26 +43,21 @@ class Event:
     def last(self) -> int:
         return self.lines[-1].number
 
-    def has_signature(self, signature_id: str) -> bool:
-        return self.signature is not None and self.signature.id == signature_id
-
 
 @dataclass(frozen=True, eq=False)
 class Fact:
+    """A line that matches a statement."""
+
     statement: Statement
     line: Line
     fields: Fields
 
-    @property
-    def says(self) -> str:
-        return self.statement.says
-
-    def number(self, name: str) -> int | None:
-        return read_field(self.fields, name)
-
 
 def read_field(fields: Fields, name: str) -> int | None:
+    """The field as a number, if it is there and is one."""
+    if name not in fields:
+        return None
     try:
         return int(fields[name][:20])
-    except (KeyError, ValueError):
+    except ValueError:
         return None

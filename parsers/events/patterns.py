@@ -3,46 +3,56 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from typing import Literal
 
 from ..lines.excerpt import Marker
-from ..lines.formats import FormatError
+from ..lines.guarded import GuardedPattern
 from .signals import SIGNAL_WORDS
 
-ROLES = ("cause", "victim", "either", "symptom", "stopped", "interrupted", "harmless", "launcher")
-KINDS = ("exception", "signal", "oom", "killed", "exit", "nan", "hang")
-TROUBLES = ("code", "data", "environment", "memory", "network", "hardware", "scheduler")
-SAYINGS = (
+Meaning = Literal["cause", "victim", "either", "symptom", "stopped", "interrupted", "harmless", "launcher"]
+Kind = Literal["exception", "signal", "oom", "killed", "exit", "nan", "hang"]
+Sphere = Literal["code", "data", "environment", "memory", "network", "hardware", "scheduler"]
+Saying = Literal[
     "start", "exit", "stop", "signalled", "success", "end", "banner", "identity", "done", "waiting", "fault",
-    "lag", "absent",
-)  # fmt: skip
+    "warning", "lag", "absent", "collective", "members", "quote", "epilogue", "suffix",
+]  # fmt: skip
+Fields = Mapping[str, str]
+
 _BEFORE, _AFTER = 400, 4000
 """A pattern is tried on this many characters around its text, so that long lines cost no more."""
-
-Fields = Mapping[str, str]
+_MOST_REMOVALS = 4
+_ONLY_NEAR_ERRORS = ("quote", "epilogue", "suffix")
+"""These statements matter only in and after a block that an excerpt holds anyway."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Pattern:
-    id: str
-    texts: tuple[str, ...]
+    id: str = "unnamed"
+    text: tuple[str, ...] = ()
     """A line must hold one of these before the expression is tried."""
-    expression: str | None = None
-    kind: str | None = None
-    trouble: str | None = None
+    pattern: str | None = None
+    kind: Kind | None = None
+    trouble: Sphere | None = None
+    weak: bool = False
+    """It counts only where something else bears it out."""
+    guarded: bool = False
+    """A user wrote it, so it may take too long."""
 
     @cached_property
-    def compiled(self) -> re.Pattern[str]:
-        words = "|".join(SIGNAL_WORDS)
-        return re.compile((self.expression or "").replace("{signal}", f"(?P<signal>{words})"), re.MULTILINE)
+    def source(self) -> str:
+        return (self.pattern or "").replace("{signal}", f"(?P<signal>{'|'.join(SIGNAL_WORDS)})")
+
+    @cached_property
+    def compiled(self) -> re.Pattern[str] | GuardedPattern[str]:
+        return (GuardedPattern if self.guarded else re.compile)(self.source, re.MULTILINE)
 
     def search(self, text: str) -> Fields | None:
         """The named groups that took part, or None if the text does not match."""
-        for literal in self.texts or ("",):
+        for literal in self.text or ("",):
             if (at := text.find(literal)) >= 0:
-                if self.expression is None:
+                if self.pattern is None:
                     return {}
                 if found := self.compiled.search(text, max(0, at - _BEFORE), at + _AFTER):
                     return {name: value for name, value in found.groupdict().items() if value}
@@ -53,69 +63,57 @@ class Pattern:
 class Signature(Pattern):
     """Says what an error means."""
 
-    role: str
+    role: Meaning = "cause"
     alone: bool = False
     """One such line is an incident, with no traceback around it."""
-    weak: bool = False
-    """Jobs often outlive it, so it counts only where something else shows that the job failed."""
+    shared: bool = False
+    """The rank that reports it need not be the one that caused it."""
+    before_start: bool = False
+    """The script never began, so whatever stands before it is another run's."""
+    peer: str | None = None
+    """The label of the processes that a victim lost, if they are no ranks."""
+    trouble_if_alone: Sphere | None = None
+    """The trouble, if only one rank has the error, and after steps that went well."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Statement(Pattern):
     """Reads a fact that is no error of the writer's own: who it is, who exited, how the job ended."""
 
-    says: str
+    says: Saying
     launcher: str | None = None
     blames: bool = False
+    recap: bool = False
+    """It repeats an exit that the launcher has told of already."""
+    keeps_files: bool = False
+    """It shows that each worker has a file of its own."""
+    simultaneous: bool = False
+    """All ranks print it at nearly the same moment."""
     lines: int = 1
     """The expression sees this many lines, joined by spaces."""
+    lines_before: int = 0
+    implies: dict[str, str] = field(default_factory=dict)
+    """Fields that every match has."""
+
+    def search(self, text: str) -> Fields | None:
+        fields = super().search(text)
+        return {**self.implies, **fields} if fields is not None and self.implies else fields
 
 
-def _choice(table: Mapping[str, Any], key: str, allowed: Sequence[str], default: str | None = None) -> Any:
-    value = table.get(key, default)
-    if value is not None and (value := str(value).strip().lower()) not in allowed:
-        raise FormatError(f"{table.get('id')!r} has {key} {value!r}; use one of: {', '.join(allowed)}")
-    return value
+@dataclass(frozen=True, kw_only=True)
+class Boilerplate(Pattern):
+    """Words of an error that a headline does better without."""
 
+    always: bool = False
+    """They are dropped even from an error that is short enough."""
 
-def _common(table: Mapping[str, Any]) -> dict[str, Any]:
-    texts, expression = table.get("text", []), table.get("pattern")
-    texts = [texts] if isinstance(texts, str) else texts
-    if not isinstance(texts, list) or not all(
-        isinstance(text, str) and text.strip() and "\n" not in text for text in texts
-    ):
-        raise FormatError(f"{table.get('id')!r} needs its text as a string or a list of strings")
-    if not isinstance(expression, str | None) or not (texts or expression):
-        raise FormatError(f"{table.get('id')!r} needs a text or a pattern, written as a string")
-    return {
-        "id": str(table.get("id", "unnamed")).strip(),
-        "texts": tuple(texts),
-        "expression": expression,
-        "kind": _choice(table, "kind", KINDS),
-        "trouble": _choice(table, "trouble", TROUBLES),
-    }
-
-
-def build_signature(table: Mapping[str, Any]) -> Signature:
-    role = _choice(table, "role", ROLES, "cause")
-    return Signature(
-        **_common(table), role=role, alone=bool(table.get("alone")), weak=bool(table.get("weak"))
-    )
-
-
-def build_statement(table: Mapping[str, Any]) -> Statement:
-    if "says" not in table:
-        raise FormatError(f"{table.get('id')!r} needs `says`, one of: {', '.join(SAYINGS)}")
-    lines = table.get("lines", 1)
-    if not isinstance(lines, int) or not 1 <= lines <= 20:
-        raise FormatError(f"{table.get('id')!r} needs `lines` from 1 to 20")
-    return Statement(
-        **_common(table),
-        says=_choice(table, "says", SAYINGS),
-        launcher=table.get("launcher"),
-        blames=bool(table.get("blames")),
-        lines=lines,
-    )
+    def remove(self, text: str) -> str:
+        """The text without these words."""
+        for _ in range(_MOST_REMOVALS):
+            if (found := self.compiled.search(text)) is None:
+                break
+            text = text[: found.start()] + text[found.end() :]
+        return text
 
 
 class PatternSet:
@@ -125,36 +123,39 @@ class PatternSet:
         self.signatures = tuple(signatures)
         self.statements = tuple(statements)
         self._of_lines: tuple[Pattern, ...] = (*(each for each in signatures if each.alone), *statements)
-        self._texts = [(text, order) for order, each in enumerate(self._of_lines) for text in each.texts]
-        self._without_text = [order for order, each in enumerate(self._of_lines) if not each.texts]
-        self._classified: dict[str, tuple[Signature, Fields] | None] = {}
+        self._texts = [(text, order) for order, each in enumerate(self._of_lines) for text in each.text]
+        self._without_text = [order for order, each in enumerate(self._of_lines) if not each.text]
+        self.classify = lru_cache(maxsize=10_000)(self._classify)
 
     def markers(self) -> Iterator[Marker]:
         for each in self._of_lines:
+            if isinstance(each, Statement) and each.says in _ONLY_NEAR_ERRORS:
+                continue
             opens = each.lines > 1 if isinstance(each, Statement) else each.kind in ("signal", "hang")
-            yield from (Marker(text, opens) for text in each.texts)
-            if not each.texts and each.expression:
-                yield Marker(each.compiled.pattern, opens, is_regex=True)
+            yield from (Marker(text, opens) for text in each.text)
+            if not each.text:
+                yield Marker(each.source, opens, is_regex=True)
 
-    def classify(self, text: str) -> tuple[Signature, Fields] | None:
-        if text not in self._classified:
-            if len(self._classified) > 10_000:
-                self._classified.clear()
-            matches = ((each, each.search(text)) for each in self.signatures)
-            self._classified[text] = next(((each, got) for each, got in matches if got is not None), None)
-        return self._classified[text]
+    def _classify(self, text: str) -> tuple[Signature, Fields] | None:
+        """The first signature that matches an error's text, and its groups."""
+        matches = ((each, each.search(text)) for each in self.signatures)
+        return next(((each, fields) for each, fields in matches if fields is not None), None)
 
-    def candidates(self, messages: Sequence[str]) -> dict[int, list[Pattern]]:
+    def candidates(self, messages: Sequence[str]) -> dict[str, list[Pattern]]:
         """For each message that holds a pattern's text, those patterns. One scan a text, not one a line."""
-        joined = "\n".join(messages)
+        distinct = list(dict.fromkeys(messages))
+        joined = "\n".join(distinct)
         orders: defaultdict[int, set[int]] = defaultdict(set)
-        for text, order in [pair for pair in self._texts if pair[0] in joined]:
+        for text, order in self._texts:
             place = start = 0
             while start >= 0 and (at := joined.find(text, start)) >= 0:
                 place += joined.count("\n", start, at)
                 orders[place].add(order)
                 start = joined.find("\n", at)
         for order in self._without_text:
-            for place in range(len(messages)):
+            for place in range(len(distinct)):
                 orders[place].add(order)
-        return {place: [self._of_lines[order] for order in sorted(found)] for place, found in orders.items()}
+        return {
+            distinct[place]: [self._of_lines[order] for order in sorted(found)]
+            for place, found in orders.items()
+        }

@@ -1,14 +1,15 @@
-"""Read an excerpt into streams of events, facts and progress."""
+"""Read an excerpt into streams of events and facts."""
 
 import json
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 
 from ..lines.excerpt import Excerpt, Marker
 from ..lines.formats import FormatSet, Level
 from ..lines.line import Line
-from ..lines.prefix import Prefix, Tag
+from ..lines.prefix import UNTAGGED, Prefix, Tag
 from ..stacks.folding import Folder
 from ..stacks.frames import FrameFormats
 from .aborts import TERMINATE, GlogDumps, read_terminate
@@ -16,7 +17,6 @@ from .cursor import Cursor
 from .enforce import HEADING, join_messages, read_enforce, read_signal_details, take_message
 from .model import SUMMARY_LIMIT, Event, Fact, read_field
 from .patterns import Fields, Pattern, PatternSet, Signature, Statement
-from .progress import NAN_TEXTS, Progress, read_progress
 from .signals import name_signal
 from .threads import DUMP_START, read_dump, read_threads
 from .tracebacks import EXCEPTION, HEADER, read_traceback
@@ -27,20 +27,29 @@ _BLOCK_TEXTS = (
     "(unix time)", "received by PID", "received at time=", "Check fail", "(LWP ", "#0  ", "#0 0x",
     "Python v", ", in <module>",
 )  # fmt: skip
+_NAN_TEXTS = (
+    "loss: nan", "loss=nan", "loss = nan", "loss nan", "loss:nan", "loss: inf", "loss=inf", "Loss: nan",
+    "Loss nan", "ost nan", ": nan", "= nan", "'nan'", "[nan]", ": NaN", "=NaN", ": NAN", "-nan",
+)  # fmt: skip
 BLOCK_MARKERS = (
     *(Marker(text, opens_block=True) for text in _BLOCK_TEXTS),
-    *(Marker(text) for text in ("Error: ", *NAN_TEXTS)),
+    *(Marker(text) for text in ("Error: ", "CRITICAL", "FATAL", *_NAN_TEXTS)),
 )
+_PASSED_ON = ("victim", "stopped", "interrupted")
 _MAY_BEGIN = re.compile(r'[\s|+*#-]*(?:[A-Za-z_][\w.]*(?::|$)|[TCPEOStwp0╭─]|File "|\w+ {2,}Traceback)')
 
 
-@dataclass(eq=False)
+Candidates = Mapping[str, Sequence[Pattern]]
+
+
+@dataclass(frozen=True, eq=False)
 class Stream:
+    """The lines of one file that have one tag, and what they hold."""
+
     tag: Tag
-    lines: list[Line]
-    events: list[Event] = field(default_factory=list)
-    facts: list[Fact] = field(default_factory=list)
-    progress: list[Progress] = field(default_factory=list)
+    lines: Sequence[Line]
+    events: Sequence[Event]
+    facts: Sequence[Fact]
 
 
 @dataclass(frozen=True)
@@ -52,40 +61,32 @@ class EventReader:
 
     def read(self, excerpt: Excerpt, one_process: bool = False) -> list[Stream]:
         """`one_process`: the file is one process's, so a tag on some of its lines starts no other stream."""
-        if excerpt.file.endswith("error.json"):
-            return self._read_error_file(excerpt)
-        streams: dict[Tag, Stream] = {}
+        by_tag: defaultdict[Tag, list[Line]] = defaultdict(list)
         lines = untangle(excerpt, self.formats)
         for line in lines:
-            tag = Tag() if one_process else line.prefix.tag
-            if tag not in streams:
-                streams[tag] = Stream(tag, [])
-            streams[tag].lines.append(line)
-        for stream in streams.values():
-            self._read_stream(stream)
-        return list(streams.values())
+            by_tag[UNTAGGED if one_process else line.prefix.tag].append(line)
+        candidates = self.patterns.candidates([line.message for line in lines])
+        return [self._read_stream(tag, own, candidates) for tag, own in by_tag.items()]
 
-    def _read_stream(self, stream: Stream) -> None:
-        candidates = self.patterns.candidates([line.message for line in stream.lines])
-        stream.facts += _read_facts(stream.lines, candidates)
-        stated = {id(fact.line) for fact in stream.facts if fact.statement.launcher}
-        cursor, dumps = Cursor(stream.lines, self.frames, self.folder), GlogDumps(self.frames, self.folder)
+    def _read_stream(self, tag: Tag, lines: list[Line], candidates: Candidates) -> Stream:
+        facts = _read_facts(lines, candidates)
+        stated = {id(fact.line) for fact in facts if fact.statement.launcher}
+        cursor, dumps = Cursor(lines, self.frames, self.folder), GlogDumps(self.frames, self.folder)
         events = []
-        while (start := cursor.at) < len(stream.lines):
-            line = stream.lines[start]
+        while (start := cursor.at) < len(lines):
+            line = lines[start]
             if begun := dumps.add(line):
                 events += [begun] if isinstance(begun, Event) else []
-                cursor.take()
-            elif id(line) in stated:
-                cursor.take()
-            elif event := _read_block(cursor) or _read_lone_line(cursor, candidates.get(start, []), dumps):
-                events.append(event)
-            else:
-                stream.progress += filter(None, [read_progress(line)])
-                cursor.take()
+            elif id(line) not in stated:
+                event = _read_block(cursor) or _read_lone_line(
+                    cursor, candidates.get(line.message, ()), dumps
+                )
+                events += [event] if event else []
             cursor.at = max(cursor.at, start + 1)
         dumps.finish()
-        stream.events = [self._classify(event) for event in events if event.summary or event.stacks]
+        return Stream(
+            tag, lines, [self._classify(each) for each in events if each.summary or each.stacks], facts
+        )
 
     def _classify(self, event: Event) -> Event:
         event.summary = event.summary[:SUMMARY_LIMIT]
@@ -94,11 +95,11 @@ class EventReader:
         found = self.patterns.classify(event.summary) if event.signature is None and event.summary else None
         if harmless and event.handling != "uncaught":
             found = harmless
-        elif found is None and event.earlier:
-            found = self.patterns.classify(event.earlier[:SUMMARY_LIMIT])
+        elif event.earlier and (found is None or (found[0].role == "cause" and not found[0].kind)):
+            earlier = self.patterns.classify(event.earlier[:SUMMARY_LIMIT])
             # What a handler raises on top of an interrupt or a lost peer still comes of that.
-            if found and found[0].role in ("launcher", "harmless"):
-                found = None
+            if earlier and earlier[0].role in _PASSED_ON + (() if found else ("cause", "either", "symptom")):
+                found = earlier
         elif found is None and not event.summary and event.form == "traceback":
             found = self._launcher_among_frames(event)
         if found:
@@ -111,8 +112,8 @@ class EventReader:
         signs = filter(None, map(self.patterns.classify, places))
         return next((each for each in signs if each[0].role == "launcher"), None)
 
-    def _read_error_file(self, excerpt: Excerpt) -> list[Stream]:
-        """torchrun's record of an exception: JSON that holds the traceback and its time."""
+    def read_error_file(self, excerpt: Excerpt) -> list[Stream]:
+        """Read a launcher's record of an exception: JSON that holds the traceback and its time."""
         try:
             record = json.loads("".join(line.body for line in excerpt.lines))
             inner = record["message"]
@@ -121,14 +122,13 @@ class EventReader:
             text, epoch = str(details.get("py_callstack") or message), int(details["timestamp"])
         except (ValueError, KeyError, TypeError, AttributeError, RecursionError, OverflowError):
             return []
-        stream = Stream(Tag(), [Line(1, Prefix(), each, each) for each in text.split("\n")])
-        self._read_stream(stream)
-        if not stream.events:
-            first = stream.lines[0]
-            stream.events = [self._classify(Event(form="line", anchor=first, lines=[first], summary=message))]
-        for event in stream.events:
+        lines = [Line(1, Prefix(), each, each) for each in text.split("\n")]
+        events = self._read_stream(UNTAGGED, lines, {}).events or [
+            self._classify(Event(form="line", anchor=lines[0], lines=lines[:1], summary=message))
+        ]
+        for event in events:
             event.epoch, event.handling = epoch if 0 < epoch < 10**10 else None, "uncaught"
-        return [stream]
+        return [Stream(UNTAGGED, lines, events, ())]
 
 
 def _origins(event: Event) -> Iterator[str]:
@@ -140,13 +140,20 @@ def _origins(event: Event) -> Iterator[str]:
         yield next((text for text in frames if 'threading.py"' not in text), "")
 
 
-def _read_facts(lines: list[Line], candidates: dict[int, list[Pattern]]) -> Iterator[Fact]:
-    for place in sorted(candidates):
-        for statement in candidates[place]:
-            if isinstance(statement, Statement):
-                text = " ".join(line.message for line in lines[place : place + statement.lines])
-                if (fields := statement.search(text)) is not None:
-                    yield Fact(statement, lines[place], fields)
+def _read_facts(lines: list[Line], candidates: Candidates) -> list[Fact]:
+    """The statements that the lines match. What a wrapper has added to a line's end is cut off in `lines`."""
+    facts = []
+    for place, line in enumerate(lines):
+        for statement in candidates.get(line.message, ()):
+            if not isinstance(statement, Statement):
+                continue
+            seen = lines[max(0, place - statement.lines_before) : place + statement.lines]
+            fields = statement.search(" ".join(each.message for each in seen))
+            if fields is not None and statement.says == "suffix":
+                lines[place] = line._replace(message=line.message.removesuffix(fields.get("suffix", "")))
+            elif fields is not None:
+                facts.append(Fact(statement, line, fields))
+    return facts
 
 
 def _read_block(cursor: Cursor) -> Event | None:
@@ -167,26 +174,26 @@ def _read_block(cursor: Cursor) -> Event | None:
     return None
 
 
-def _read_lone_line(cursor: Cursor, candidates: list[Pattern], dumps: GlogDumps) -> Event | None:
-    """An error that is one line: a known one, a fatal one of glog's, or an exception with no traceback."""
+def _read_lone_line(cursor: Cursor, candidates: Sequence[Pattern], dumps: GlogDumps) -> Event | None:
+    """An error that is one line: a known one, a logger's fatal one, or an exception with no traceback."""
     line = cursor.lines[cursor.at]
+    is_fatal = line.prefix.level == Level.FATAL
+    raised = not line.prefix.format and ": " in line.message and line.message[0] != " "
+    raised = raised and EXCEPTION.match(line.message) is not None
+    if not (candidates or is_fatal or raised):
+        return None
     event = Event(form="line", anchor=line, summary=line.message.strip(), tid=line.prefix.tid)
     for signature in candidates:
         if isinstance(signature, Signature) and (fields := signature.search(line.message)) is not None:
             event.signature, event.fields = signature, fields
             event.signal, event.pid = name_signal(fields.get("signal")), read_field(fields, "pid")
             break
-    fatal = line.prefix.level == Level.FATAL and line.prefix.format in ("glog", "c10")
-    raised = (
-        not line.prefix.format
-        and ": " in line.message
-        and EXCEPTION.match(line.message)
-        and line.message[0] != " "
-    )
-    if not (fatal or raised or event.signature):
+    aborts = is_fatal and line.prefix.format in ("glog", "c10")
+    announces = (following := cursor.peek(1)) is not None and HEADER.match(following.message)
+    if not (aborts or raised or event.signature or (is_fatal and not announces)):
         return None
     event.lines += cursor.take()
-    if fatal:
+    if aborts:
         event.form, event.signal = "abort", "SIGABRT"
         dumps.begin_check(event)
     elif event.signature is None:

@@ -1,25 +1,40 @@
 """Signals, under every name and number that logs give them."""
 
-_NUMBERS = {
-    1: "SIGHUP", 2: "SIGINT", 3: "SIGQUIT", 4: "SIGILL", 6: "SIGABRT", 7: "SIGBUS", 8: "SIGFPE",
-    9: "SIGKILL", 11: "SIGSEGV", 13: "SIGPIPE", 15: "SIGTERM",
-}  # fmt: skip
-_WORDS = {
-    "SIGSEGV": ("Segmentation fault", "段错误", "程式記憶體區段錯誤"),
-    "SIGKILL": ("Killed", "已杀死", "強制結束", "Out Of Memory"),
-    "SIGABRT": ("Aborted", "Process abort signal", "已放弃", "中止"),
-    "SIGTERM": ("Terminated", "Termination signal", "已终止", "終止"),
-    "SIGBUS": ("Bus error", "Access to an undefined portion", "总线错误", "匯流排錯誤"),
-    "SIGILL": ("Illegal instruction", "非法指令", "無效指令"),
-    "SIGFPE": ("Floating point exception", "Floating-point exception", "Erroneous arithmetic operation",
-               "浮点数例外", "浮点异常", "浮點數例外"),
-    "SIGHUP": ("Hangup", "挂起", "挂断", "掛斷"),
-    "SIGINT": ("Interrupt",),
-}  # fmt: skip
+_SIGNALS = (
+    (1, "SIGHUP", "Hangup", "挂起", "挂断", "掛斷"),
+    (2, "SIGINT", "Interrupt"),
+    (3, "SIGQUIT", "Quit"),
+    (4, "SIGILL", "Illegal instruction", "非法指令", "無效指令"),
+    (5, "SIGTRAP", "Trace/breakpoint trap"),
+    (6, "SIGABRT", "Aborted", "Process abort signal", "已放弃", "中止"),
+    (7, "SIGBUS", "Bus error", "Access to an undefined portion", "总线错误", "匯流排錯誤"),
+    (8, "SIGFPE", "Floating point exception", "Floating-point exception", "Erroneous arithmetic operation",
+        "浮点数例外", "浮点异常", "浮點數例外"),
+    (9, "SIGKILL", "Killed", "已杀死", "強制結束"),
+    (10, "SIGUSR1", "User defined signal 1"),
+    (11, "SIGSEGV", "Segmentation fault", "段错误", "程式記憶體區段錯誤"),
+    (12, "SIGUSR2", "User defined signal 2"),
+    (13, "SIGPIPE", "Broken pipe"),
+    (14, "SIGALRM", "Alarm clock"),
+    (15, "SIGTERM", "Terminated", "Termination signal", "已终止", "終止"),
+    (16, "SIGSTKFLT", "Stack fault"),
+    (24, "SIGXCPU", "CPU time limit exceeded"),
+    (25, "SIGXFSZ", "File size limit exceeded"),
+    (26, "SIGVTALRM", "Virtual timer expired"),
+    (27, "SIGPROF", "Profiling timer expired"),
+    (29, "SIGIO", "I/O possible"),
+    (30, "SIGPWR", "Power failure"),
+    (31, "SIGSYS", "Bad system call"),
+)  # fmt: skip
+"""Every signal that ends a Linux process: its number, its name, its `strsignal` text, and other words."""
+_NUMBERS = {number: name for number, name, *_ in _SIGNALS}
+_WORDS = {name: words for _, name, *words in _SIGNALS}
 _ZSH_WORDS = {"abort": "SIGABRT", "illegal hardware instruction": "SIGILL"}
 SIGNAL_WORDS = tuple(word for words in _WORDS.values() for word in words)
 STOPPING = frozenset({"SIGTERM", "SIGINT", "SIGHUP", "SIGQUIT"})
 """Sent to a process, as opposed to raised by its own fault."""
+CRASHES = frozenset({"SIGSEGV", "SIGABRT", "SIGBUS", "SIGILL", "SIGFPE", "SIGTRAP", "SIGSYS"})
+"""Raised by the process's own fault."""
 
 
 def name_signal(text: str | None) -> str | None:

@@ -27,7 +27,6 @@ _WRAPS = re.compile(
 )
 _HOLDS_TRACEBACK = re.compile(r"[\w.]+:(?: Traceback \(most recent call last\):)?$")
 """Older PyTorch raises a worker's error anew, with the worker's traceback as the whole message."""
-_SPAWNED = re.compile(r"Process (\d{1,6}) terminated with the following error")
 _SURVIVED = re.compile(r"Exception in thread |Process [\w:-]+:\s*$")
 _TORN = re.compile(r'^[\s~]*\^|File "[^"]+", line \d')
 """What is left of frames that several processes wrote at once."""
@@ -48,8 +47,6 @@ def read_traceback(cursor: Cursor) -> Event:
         if frames and (link == 0 or not _wraps(messages[-1])):
             outermost = frames[0]
         messages.append(event.summary)
-        if spawned := _SPAWNED.search(event.summary):
-            event.local_rank = int(spawned[1])
         fillers, text = cursor.next_text()
         if text.startswith(_CHAIN):
             event.lines += cursor.take(fillers + 1)
@@ -59,8 +56,10 @@ def read_traceback(cursor: Cursor) -> Event:
                 break
             if event.summary.endswith("last):") and text.startswith('File "'):
                 continue
-        elif not _WRAPS.search(event.summary):
+        elif not _wraps(event.summary):
             break
+        elif text.startswith('File "') and not fillers:
+            continue
         if not HEADER.match(text):
             break
         event.lines += cursor.take(fillers)
@@ -74,7 +73,8 @@ def read_traceback(cursor: Cursor) -> Event:
 
 
 def _wraps(message: str) -> bool:
-    return bool(_WRAPS.search(message) or _HOLDS_TRACEBACK.match(message))
+    """Whether a traceback that follows this message is part of it."""
+    return bool(message.endswith(":") or _WRAPS.search(message) or _HOLDS_TRACEBACK.match(message))
 
 
 def _unescape(message: str) -> str:

@@ -33,7 +33,7 @@ _GLUED_WORDS = (
     "s/it",
 )
 _CLOCK = re.compile(r":\d\d:\d\d")
-_BAR_END = re.compile(r"(?:it/s|s/it)[^\]\r]{0,200}\] *(?=[^ \r])")
+_BAR_END = re.compile(r", +[\d.?]{1,12} ?(?:it/s|s/it)(?:, [^\]\r]{0,200})?\] *(?=[^ \r])")
 _SEGMENTS_KEPT = 200
 
 

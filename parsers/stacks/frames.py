@@ -1,10 +1,9 @@
 """Read one printed frame, by the table of `resources/stacks.toml`."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 from ..lines.line import Line
 from .model import Frame
@@ -36,12 +35,6 @@ class FrameFormat:
         location = ":".join(filter(None, (fields.get("path"), fields.get("line"))))
         name = (symbol or TOP_LEVEL) if self.python else clean_symbol(symbol)
         return Frame(name, location or self.location, text.strip(" \t│"), (number,))
-
-
-def build_frame_format(table: Mapping[str, Any]) -> FrameFormat:
-    return FrameFormat(
-        table["style"], table["pattern"], table.get("python", False), table.get("location", "")
-    )
 
 
 class FrameFormats:

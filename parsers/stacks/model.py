@@ -1,6 +1,7 @@
 """Stacks, whichever program printed them."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 Language = Literal["python", "native"]
@@ -33,10 +34,10 @@ class Stack:
     segments: tuple[Segment, ...]
     """Innermost first, as are the frames in each."""
 
-    @property
+    @cached_property
     def frames(self) -> tuple[Frame, ...]:
         return tuple(frame for segment in self.segments for frame in segment.frames)
 
-    @property
+    @cached_property
     def shown(self) -> tuple[Frame, ...]:
         return tuple(frame for segment in self.segments if not segment.folded_as for frame in segment.frames)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from paddlelogview.diagnosis.wording import shorten
+from paddlelogview.diagnosis.explain.wording import shorten
 from support import RECORDED, load
 from verdict_logs import PEER_LOST, answer, judge, steps, torchrun_failure, traceback, workerlogs
 

@@ -65,7 +65,9 @@ class TerminalUser:
         """Send all the keys at once, as a slow connection does."""
         for key in keys:
             is_character = len(key) == 1
-            self.app.post_message(events.Key(_character_to_key(key), key) if is_character else events.Key(key, None))
+            self.app.post_message(
+                events.Key(_character_to_key(key), key) if is_character else events.Key(key, None)
+            )
         await self.pilot.pause(0)
 
     async def type(self, text):

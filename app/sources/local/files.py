@@ -13,6 +13,7 @@ from pathlib import Path
 from ...base import limits
 from ...base.errors import InputError
 from ...base.phrases import Phrase
+from ...base.plain_text import natural_order
 from ...config.options import Options
 from .. import triage
 from ..jobs.choice import JobChooser
@@ -26,13 +27,7 @@ from .walking import Rota, Tree, Walker
 _FILES_PER_TURN = 128
 _FEW_ROOTS, _RESOLVE_SECONDS = 64, 10.0
 _SKIPPED_ALIKE = 20
-_DIGITS = re.compile(r"(\d+)")
 _WORKER_LOG = re.compile(r"workerlog(\.\d+)$")
-
-
-def natural_order(name: str) -> list[str | int]:
-    """A sort key that puts `workerlog.2` before `workerlog.10`."""
-    return [int(part) if place % 2 else part for place, part in enumerate(_DIGITS.split(name))]
 
 
 @dataclass

@@ -12,9 +12,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from ...base.plain_text import natural_order
 from ..generations import PROOF_BYTES
 from ..holes import NUL_RUN
-from ..local.files import natural_order
 from ..opening import open_regular, read_at
 from .link import Link
 from .listing import RemoteFile

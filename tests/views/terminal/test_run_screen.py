@@ -17,8 +17,15 @@ FAILURE = "log/workerlog.2:45"
 @in_event_loop
 async def test_it_opens_on_the_whole_failure_with_the_rest_a_key_away():
     async with terminal_on(DEMO) as user:
-        await user.sees("Rank 2 failed first", "✗ 2", "▲ 0", "Known issue:", "[operator < linear > error]", FAILURE)
-        for key, wanted in {"2": "victim", "4": "What to try", "5": "━ rank 2", "?": "Next or previous tab"}.items():
+        await user.sees(
+            "Rank 2 failed first", "✗ 2", "▲ 0", "Known issue:", "[operator < linear > error]", FAILURE
+        )
+        for key, wanted in {
+            "2": "victim",
+            "4": "What to try",
+            "5": "━ rank 2",
+            "?": "Next or previous tab",
+        }.items():
             await user.press(key)
             await user.sees(wanted, but_not="[operator < linear > error]")
         await user.pilot.press("2", "down", "enter")

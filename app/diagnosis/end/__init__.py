@@ -1,0 +1,1 @@
+"""End: say how each process ended, where it was, and who says so."""

@@ -1,0 +1,189 @@
+"""Decide whether a process outlived an error. What the job did afterwards decides, not the error's words."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Literal
+
+from ...parsers.events.signals import STOPPING
+from ...parsers.lines.formats import Level
+from ..identify.model import Census, Process
+from ..observe.model import Claim, Observation, SeenError, SeenStep, between
+
+Fate = Literal["outlived", "doubtful", "fatal"]
+STEPS_IN_FLIGHT = 3
+"""Steps that were under way when a process failed can still be logged."""
+PAGE = 30
+"""More routine lines than this are no process's clean-up."""
+_BUFFERED_STEPS, _CLOSING_BARS = 200, 4
+_CLEAN_UP_SECONDS = 600
+_READER_THREADS = ("_thread_loop", "_pin_memory_loop", "__thread_main__", "_worker_loop")
+
+
+class Aftermath:
+    """What a job did after a line."""
+
+    def __init__(self, census: Census) -> None:
+        self._census = census
+        self._by_file: defaultdict[str, list[SeenStep]] = defaultdict(list)
+        self._by_process: defaultdict[tuple[Process, str], list[SeenStep]] = defaultdict(list)
+        for process in census.processes:
+            for step in process.steps:
+                self._by_process[process, step.origin.file].append(step)
+        for origin, track in census.tracks.items():
+            self._by_file[origin.file] += track.steps
+        for steps in (*self._by_file.values(), *self._by_process.values()):
+            steps.sort(key=lambda step: step.first)
+
+    def own_steps(self, seen: Observation, process: Process) -> Sequence[SeenStep]:
+        """The writer's next steps in the same file. An error that names no writer may be any step's."""
+        steps = self._by_process.get((process, seen.origin.file))
+        if steps is None and not process.tracks:
+            return between(self._census.tracks[seen.origin].steps, seen.last + 1)[:_BUFFERED_STEPS]
+        return between(steps or (), seen.last + 1)[:_BUFFERED_STEPS]
+
+    def own_progress(self, seen: Observation, process: Process) -> int:
+        """How many lines show that the writer trained on, those left out of the excerpt included."""
+        later, last = self.own_steps(seen, process), process.last_step
+        if not later and last and last.origin.file != seen.origin.file and _is_later(last, seen):
+            return _BUFFERED_STEPS
+        return _count(later)
+
+    def job_went_on(self, seen: Observation) -> bool:
+        """Whether any process logged steps afterwards, in the same file or by the same node's clock."""
+        if (
+            _count(between(self._by_file[seen.origin.file], seen.last + 1)[:_BUFFERED_STEPS])
+            >= STEPS_IN_FLIGHT
+        ):
+            return True
+        nodes = self._census.nodes
+        lasts = (steps[-STEPS_IN_FLIGHT] for steps in self._by_file.values() if len(steps) >= STEPS_IN_FLIGHT)
+        return seen.stamp is not None and any(
+            nodes[step.origin] == nodes[seen.origin] and _is_later(step, seen) for step in lasts
+        )
+
+    def output(self, seen: Observation) -> int:
+        return self._census.tracks[seen.origin].output_after(seen.last)
+
+    def wrote_on(self, seen: Observation) -> bool:
+        """Whether the stream's routine lines go on for longer than any clean-up takes."""
+        times = self._census.tracks[seen.origin].times_after(seen.last) if self.output(seen) else []
+        return bool(times) and times[-1] - times[0] > _CLEAN_UP_SECONDS
+
+
+def _is_later(step: SeenStep, seen: Observation) -> bool:
+    return bool(step.stamp and seen.stamp) and step.when.earliest > seen.when.latest + 1
+
+
+def _count(steps: Sequence[SeenStep]) -> int:
+    # Progress bars redraw themselves as a dying process closes them.
+    bars = sum("%|" in step.line.message for step in steps)
+    return sum(1 + step.line.skipped_before for step in steps) - min(bars, _CLOSING_BARS)
+
+
+class Fates:
+    """Weighs the errors of one attempt. `is_troubled`: something besides them shows that the job failed."""
+
+    def __init__(self, census: Census, aftermath: Aftermath, is_troubled: bool) -> None:
+        self._census, self._after, self._is_troubled = census, aftermath, is_troubled
+        self._files_of_launchers = {log.file for log in census.attempt.logs if log.place.of_launcher}
+
+    def of_process(self, process: Process, done: Claim | None) -> dict[SeenError, Fate]:
+        fates = {each: self._fate(each, process, done) for each in process.errors if not each.is_dump}
+        last = next((each for each in reversed(fates) if fates[each] == "fatal"), None)
+        if len(fates) > 1 and process.writes_alone and last and last.meaning not in ("stopped", "symptom"):
+            # An error that steps follow, and then another error, was outlived.
+            remaining = self._after.own_progress(last, process)
+            for each in fates:
+                if (
+                    fates[each] != "outlived"
+                    and not starves(each)
+                    and self._after.own_progress(each, process) > remaining
+                ):
+                    fates[each] = "outlived"
+        return fates
+
+    def _fate(self, error: SeenError, process: Process, done: Claim | None) -> Fate:
+        event = error.event
+        exited_well = process.exit is not None and process.exit.code == 0
+        stopped_a_child = event.signal == "SIGTERM" and event.sender == process.identity.pid != event.pid
+        if (
+            error.meaning == "harmless"
+            or (exited_well and not self._is_troubled)
+            or (stopped_a_child and event.sender)
+        ):
+            return "outlived"
+        done = done if done and done.origin.file == error.origin.file else None
+        finished_after = done is not None and done.first > error.last
+        if not (error.is_uncaught or error.is_quoted or starves(error)):
+            finished = finished_after or (done is not None and not self._is_troubled)
+            return "outlived" if finished else self._fate_of_caught(error, process)
+        if error.origin.file in self._census.pasted_files:
+            return "fatal"
+        if finished_after and not self._is_troubled:
+            return "outlived"
+        crashed_at_exit = done is not None and not finished_after and event.form == "signal"
+        if crashed_at_exit or not (event.summary or event.form == "signal"):
+            return "doubtful"
+        return self._fate_of_uncaught(error, process)
+
+    def _fate_of_uncaught(self, error: SeenError, process: Process) -> Fate:
+        progress = self._after.own_progress(error, process)
+        if progress >= _BUFFERED_STEPS:
+            return "outlived"
+        if starves(error) or _explains_exit(error, process):
+            return "fatal"
+        if progress >= STEPS_IN_FLIGHT:
+            return "doubtful" if self._is_troubled or self._may_be_buffered(error, process) else "outlived"
+        lived_on = process.writes_alone and self._after.output(error) > PAGE and self._after.wrote_on(error)
+        return "outlived" if lived_on and not self._is_troubled else "fatal"
+
+    def _may_be_buffered(self, error: SeenError, process: Process) -> bool:
+        """What a script prints reaches a file after its traceback, unless a launcher or logger unbuffers it."""
+        later = self._after.own_steps(error, process)
+        if error.origin.file in self._files_of_launchers or not later or later[-1].stamp:
+            return False
+        earlier = between(self._census.tracks[error.origin].steps, 0, error.first)[-1:]
+        return all(each.step.position <= later[0].step.position for each in earlier)
+
+    def _fate_of_caught(self, error: SeenError, process: Process) -> Fate:
+        """For an error that a handler printed, a thread's, and a lone line."""
+        event, is_troubled, output = error.event, self._is_troubled, self._after.output(error)
+        is_logged = event.handling == "logged"
+        level = event.intro.prefix.level if event.intro and is_logged else Level.NONE
+        if Level.NONE < level <= Level.WARNING and (output or not is_troubled):
+            return "outlived"
+        # In a stream that several share, what follows may be a peer's.
+        sequel_is_own = not is_troubled or process.writes_alone
+        if self._after.own_progress(error, process) >= (1 if sequel_is_own else _BUFFERED_STEPS):
+            return "outlived"
+        if (process.is_member or not is_troubled) and not error.is_weak and self._after.job_went_on(error):
+            return "outlived"
+        if error.origin.file in self._census.pasted_files and not error.is_weak:
+            return "doubtful"
+        if sequel_is_own and (output > PAGE or self._after.wrote_on(error)):
+            return "outlived"
+        # An exception on a log's first line has only lost its traceback to the cut.
+        is_bare = event.handling == "unsure" and not event.stacks and (error.first > 1 or bool(process.steps))
+        if not is_troubled and (error.is_weak or is_bare) and (output or self._after.job_went_on(error)):
+            return "outlived"
+        is_last_word = sequel_is_own and not output
+        if (
+            is_logged
+            and is_troubled
+            and (level >= Level.ERROR or is_last_word or _explains_exit(error, process))
+        ):
+            return "fatal"
+        return "fatal" if is_logged and level == Level.NONE and not output else "doubtful"
+
+
+def starves(error: SeenError) -> bool:
+    """Whether it ended a data loader's thread. The process lingers, but it gets no more data."""
+    frames = (frame for stack in error.event.stacks for frame in stack.frames)
+    return error.event.handling == "thread" and any(frame.symbol in _READER_THREADS for frame in frames)
+
+
+def _explains_exit(error: SeenError, process: Process) -> bool:
+    exit_ = process.exit
+    if exit_ is None or exit_.code == 0 or exit_.signal in (*STOPPING, "SIGKILL"):
+        return False
+    return (exit_.signal is None) == (error.event.form == "traceback")

@@ -1,0 +1,1 @@
+"""Explain: put the decision into words. The only stage with prose."""

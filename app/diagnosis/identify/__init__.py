@@ -1,0 +1,1 @@
+"""Identify: learn who is who. Stated facts beat file names, and file names beat guesses."""

@@ -1,0 +1,1 @@
+"""Propose: list what needs explaining, and the hypotheses that could explain it."""
