@@ -41,6 +41,7 @@ def _print_verdict(paths: tuple[str, ...], options: Options, demo: bool) -> None
 
 
 @click.command(cls=_WindowCommand)
+@click.option("--terminal", is_flag=True, help="Show the viewer in this terminal, not in a window.")
 @click.option("--demo", is_flag=True, help="Replay a recorded job that fails, live.")
 @click.option(
     "--install-menu-entry",
@@ -50,7 +51,7 @@ def _print_verdict(paths: tuple[str, ...], options: Options, demo: bool) -> None
 )
 @click.version_option(package_name="paddlelogview", message="paddlelogview %(version)s")
 @opens_run(paths_required=False)
-def command(paths: tuple[str, ...], options: Options, demo: bool, menu_entry: bool) -> int:
+def command(paths: tuple[str, ...], options: Options, terminal: bool, demo: bool, menu_entry: bool) -> int:
     """Open logs in the window: which rank failed first, and why.
 
     A path is a folder, a file, an archive, host:/path, or - for standard input.
@@ -64,6 +65,12 @@ def command(paths: tuple[str, ...], options: Options, demo: bool, menu_entry: bo
         for path in install_menu_entry():
             click.echo(tr("Wrote {path}", path=path))
         return 0
+    if terminal:
+        if not (paths or demo):
+            raise click.UsageError("--terminal needs a path.")
+        from ..views.terminal.application import run_terminal
+
+        return run_terminal(the_demo() if demo else from_paths(paths), options)
     return _open_in_window(paths, options, demo)
 
 

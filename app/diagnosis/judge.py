@@ -95,7 +95,7 @@ class Judge:
         incidents = [list({id(each): each for each in found.values()}.values()) for found in by_error]
         (situation, _), explanation = decided[number - 1], explained[number - 1]
         census = situation.census
-        first = explanation.first_error and by_error[number - 1].get(explanation.first_error)
+        first = by_error[number - 1].get(explanation.first_error) if explanation.first_error else None
         groups = group_stacks(incidents[number - 1], first)
         history = tuple(each.summary(attempt) for attempt, each in enumerate(explained, 1))
         verdict = replace(

@@ -9,8 +9,8 @@ from enum import IntEnum
 from functools import cached_property
 from typing import NamedTuple
 
+from ..config.steps import step_reader
 from ..diagnosis.model import Diagnosis, Identity, Incident
-from ..parsers.events.progress import read_progress
 from ..parsers.lines.excerpt import Excerpt
 from ..parsers.lines.line import Line
 from ..parsers.lines.prefix import Tag
@@ -60,6 +60,10 @@ def in_attempt(excerpt: Excerpt, diagnosis: Diagnosis) -> Excerpt:
     return replace(excerpt, lines=excerpt.lines[start:stop])
 
 
+def _is_step(line: Line) -> bool:
+    return step_reader().last(line.message) is not None
+
+
 def _within_reach(lines: Sequence[Line], start: int, step: int, taken: Mapping[int, object]) -> Iterator[int]:
     """Places from `start` on, until training is seen to go on. The step that ends the walk is included."""
     distance = 0
@@ -70,7 +74,7 @@ def _within_reach(lines: Sequence[Line], start: int, step: int, taken: Mapping[i
             return
         if line.number not in taken:
             yield place
-            if read_progress(line):
+            if _is_step(line):
                 return
             distance += 1
         distance += line.skipped_before if step < 0 else 0
@@ -111,7 +115,7 @@ class MatchSites:
 
     @cached_property
     def has_trained(self) -> bool:
-        return any(read_progress(line) for excerpt in self.excerpts for line in excerpt.lines)
+        return any(_is_step(line) for excerpt in self.excerpts for line in excerpt.lines)
 
     def identify(self, file: str, line: Line) -> Identity:
         return self.diagnosis.identify(file, line.prefix.tag, line.prefix.tid)
@@ -156,7 +160,7 @@ class MatchSites:
         """Though no rank died of it: a launcher's traceback, or an example that no step follows."""
         if self.failure_is_assumed:
             later = (line for each in self.excerpts for line in each.lines if line.number > incident.line)
-            return not any(map(read_progress, later))
+            return not any(map(_is_step, later))
         return incident.identity.label == "launcher" and self.verdict.outcome != "ok"
 
     def _is_suspect(self, identity: Identity) -> bool:

@@ -24,7 +24,7 @@ class FrameClass:
     python: str | None = None
     """Searched for in a Python frame's `path:line function`."""
     source: str | None = None
-    """Searched for in the source line of a traceback's last frame, and in the line that announces an error."""
+    """Searched for in the source of a traceback's last frame, and in the line that announces an error."""
     keep_innermost: bool = False
     """Such a frame stays on view if the trouble arose in it."""
     weak: bool = False

@@ -4,15 +4,16 @@ import pytest
 
 from paddlelogview.diagnosis.explain.wording import shorten
 from support import RECORDED, load
-from verdict_logs import PEER_LOST, answer, judge, steps, torchrun_failure, traceback, workerlogs
-
-
-def py_spy_dumps(*stacks):
-    return {
-        f"rank{rank}.txt": f"Process 41{rank}: python t.py\nPython v3.11.2\n\n"
-        f'Thread 41{rank} (idle): "MainThread"\n    {frames}\n    <module> (t.py:9)\n'
-        for rank, frames in enumerate(stacks)
-    }
+from verdict_logs import (
+    PEER_LOST,
+    answer,
+    judge,
+    py_spy_dumps,
+    steps,
+    torchrun_failure,
+    traceback,
+    workerlogs,
+)
 
 
 def test_the_rank_that_notices_different_collectives_is_no_sure_culprit(tmp_path):

@@ -98,5 +98,13 @@ def torchrun_failure(local_rank, code, pid, rank=None, time="09:07:40"):
     """)
 
 
+def py_spy_dumps(*stacks):
+    return {
+        f"rank{rank}.txt": f"Process 41{rank}: python t.py\nPython v3.11.2\n\n"
+        f'Thread 41{rank} (idle): "MainThread"\n    {frames}\n    <module> (t.py:9)\n'
+        for rank, frames in enumerate(stacks)
+    }
+
+
 def workerlogs(*texts, folder="log"):
     return {f"{folder}/workerlog.{rank}": text for rank, text in enumerate(texts)}

@@ -87,14 +87,14 @@ class _EndingReader:
         exit_ = process.exit if process.exit and process.exit.claim in self._exits else None
         was_stopped = process.told_to_stop is not None or (exit_ is not None and self._is_clean_up(exit_))
         dump = self._last_dump(process)
-        site = _site(error, later) if error else dump and dump.site
+        site = _site(error, later) if error else dump.site if dump else None
         return ProcessEnd(
             process=process,
             how=self._how(process, error, exit_, was_stopped, done),
             site=site,
             error=error,
             sequel=error and _sequel(error, later),
-            reaction=error and self._reaction(error, standing, site, process),
+            reaction=self._reaction(error, standing, site, process) if error else None,
             is_sure=error is None
             or any(
                 fates[each] == "fatal"

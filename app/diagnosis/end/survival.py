@@ -27,10 +27,10 @@ class Aftermath:
         self._by_file: defaultdict[str, list[SeenStep]] = defaultdict(list)
         self._by_process: defaultdict[tuple[Process, str], list[SeenStep]] = defaultdict(list)
         for process in census.processes:
-            for step in process.steps:
+            for step in _without_copies(process.steps):
                 self._by_process[process, step.origin.file].append(step)
         for origin, track in census.tracks.items():
-            self._by_file[origin.file] += track.steps
+            self._by_file[origin.file] += _without_copies(track.steps)
         for steps in (*self._by_file.values(), *self._by_process.values()):
             steps.sort(key=lambda step: step.first)
 
@@ -68,6 +68,15 @@ class Aftermath:
         """Whether the stream's routine lines go on for longer than any clean-up takes."""
         times = self._census.tracks[seen.origin].times_after(seen.last) if self.output(seen) else []
         return bool(times) and times[-1] - times[0] > _CLEAN_UP_SECONDS
+
+
+def _without_copies(steps: Sequence[SeenStep]) -> list[SeenStep]:
+    """A launcher may print a worker's lines again. The same step with the same loss is no progress."""
+    firsts: dict[object, SeenStep] = {}
+    for seen in steps:
+        is_telling = seen.step.number is not None and seen.step.loss and not seen.step.nan
+        firsts.setdefault((seen.origin, seen.line.body) if is_telling else seen, seen)
+    return [*firsts.values()]
 
 
 def _is_later(step: SeenStep, seen: Observation) -> bool:
@@ -138,7 +147,7 @@ class Fates:
         return "outlived" if lived_on and not self._is_troubled else "fatal"
 
     def _may_be_buffered(self, error: SeenError, process: Process) -> bool:
-        """What a script prints reaches a file after its traceback, unless a launcher or logger unbuffers it."""
+        """A script's prints reach a file after its traceback, unless a launcher or logger flushes them."""
         later = self._after.own_steps(error, process)
         if error.origin.file in self._files_of_launchers or not later or later[-1].stamp:
             return False

@@ -148,23 +148,20 @@ def _others(situation: Situation, decision: Decision) -> Said:
         else:
             sentence = Phrase("{who} only lost a peer, or timed out waiting for one.", who=who)
         speaker = next((end for end in victims if end.error and end.error is best.seen), victims[0])
-        error, name = speaker.error, name_of(speaker.process)
-        yield (
-            sentence,
-            error
-            and error.evidence(
-                Phrase("{who} is a victim, not the cause: {error}", who=name, error=gist(error))
-            ),
+        text = Phrase(
+            "{who} is a victim, not the cause: {error}",
+            who=name_of(speaker.process),
+            error=gist(speaker.error) if speaker.error else "",
         )
+        yield sentence, speaker.error.evidence(text) if speaker.error else None
     if stopped := [end for end in others if decision.roles[end.process] == "stopped"]:
-        error, name = stopped[0].error, name_of(stopped[0].process)
-        sentence = Phrase(
-            "{who} got a signal to stop afterwards.", who=describe_all([end.process for end in stopped])
+        who, error = describe_all([end.process for end in stopped]), stopped[0].error
+        text = Phrase(
+            "{who} was only stopped; this summary is not the cause", who=name_of(stopped[0].process)
         )
         yield (
-            sentence,
-            error
-            and error.evidence(Phrase("{who} was only stopped; this summary is not the cause", who=name)),
+            Phrase("{who} got a signal to stop afterwards.", who=who),
+            error.evidence(text) if error else None,
         )
 
 

@@ -203,7 +203,7 @@ def tell_exit(situation: Situation, decision: Decision) -> Account:
     )
 
 
-def _killed_for_memory(who: str) -> str:
+def _killed_for_memory(who: str) -> Phrase:
     return Phrase("{who} was killed for running out of host memory", who=who)
 
 

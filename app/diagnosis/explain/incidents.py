@@ -28,10 +28,14 @@ _ORDER_OF_ROLES = ("cause", "silent", "victim", "stopped", "fine")
 def gather_incidents(situation: Situation, decision: Decision, attempt: int) -> dict[SeenError, Incident]:
     """By each of their errors."""
     incidents: dict[SeenError, Incident] = {}
+    is_ok = decision.hypothesis.outcome == "ok"
+    never_passed = {(each.origin, each.first) for each in situation.warnings if not is_ok}
     for end in situation.job.ends:
         for parts in _episodes(end):
             lead = end.error if end.error and end.error in parts else parts[0]
             role = _role(lead, end, decision.roles[end.process])
+            if role == "fine" and (lead.origin, lead.first) in never_passed:
+                role = "victim"
             incidents |= dict.fromkeys(parts, _incident(parts, lead, end.process.identity, role, attempt))
     for error, owner in situation.census.echoes:
         role = (

@@ -83,10 +83,9 @@ def tell_health(situation: Situation, decision: Decision) -> Account:
             headline=Phrase("No failure seen: the logs are empty") if is_empty else Phrase("No failure seen"),
             evidence=evidence,
         )
-    if word is situation.job.success:
+    text = Phrase("The script reports that it has finished")
+    if situation.job.success:
         text = Phrase("The launcher reports that every worker ended well")
-    else:
-        text = Phrase("The script reports that it has finished")
     return Account(
         headline=Phrase("The job finished with no failure"), evidence=[word.evidence(text), *evidence]
     )

@@ -66,11 +66,12 @@ def tell_silence(situation: Situation, decision: Decision) -> Account:
         if end and end.error
         else _last_line(suspect)
     )
+    pointer = _singles_out(best.pointer, who) if best.pointer else None
     return Account(
         headline=headline,
         kind="exit" if has_finished else "hang" if is_hang else "killed",
         summary=_summary(best.seen),
-        evidence=[*filter(None, [last, best.pointer and _singles_out(best.pointer, who)])] or [reaction],
+        evidence=[*filter(None, [last, pointer])] or [reaction],
         remark=Phrase("The error shown is another process's reaction."),
     )
 
@@ -92,7 +93,7 @@ def _last_line(process: Process) -> Evidence | None:
     own = [track for track in process.tracks if step is None or track.origin == step.origin]
     if own:
         return Evidence(text=text, file=own[0].origin.file, line=own[0].numbers[-1])
-    return step and step.evidence(text)
+    return step.evidence(text) if step else None
 
 
 def tell_absence(situation: Situation, decision: Decision) -> Account:
@@ -209,7 +210,7 @@ def tell_stacks(situation: Situation, decision: Decision) -> Account:
     best = decision.hypothesis
     assert best.clue and isinstance(best.seen, SeenError)
     dump, dumps = best.seen, {end.dump: end for end in best.clue.ends if end.dump}
-    odd = (best.suspects or [best.suspect]) if best.pointer else []
+    odd = (best.suspects or [best.suspect]) if best.pointer and best.suspect else []
     # Of the odd process's threads, those that no other process has say most.
     common = {
         stack.shown[:1] and stack.shown[0].symbol
@@ -229,9 +230,7 @@ def tell_stacks(situation: Situation, decision: Decision) -> Account:
     )
     headline = Phrase("Hung, not crashed: waiting in {place}", place=place)
     if best.pointer:
-        headline = Phrase(
-            "{who} hangs in {place}, unlike the others", who=describe_all([*filter(None, odd)]), place=place
-        )
+        headline = Phrase("{who} hangs in {place}, unlike the others", who=describe_all(odd), place=place)
     elif waits_for_data:
         headline = Phrase("Hung waiting for data, not crashed: in {place}", place=place)
     elif len(dumps) > 1 and (

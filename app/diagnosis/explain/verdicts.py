@@ -148,7 +148,7 @@ class Explanation:
         )
 
     def _witnesses(self) -> Iterator[Observation]:
-        """What can give the time of the failure: its own line, and then the launcher's and the peers' words."""
+        """What can give the failure's time: its own line, and then the launcher's and the peers' words."""
         situation, end, seen = self._situation, self._end, self._best.seen
         yield from [seen] if seen else []
         if end is not None:
@@ -211,7 +211,8 @@ class Explanation:
         """Whether the logs show that nothing more will come."""
         census, job = self._situation.census, self._situation.job
         cancelled = any("job" in each.fields for each in census.claims("signalled"))
-        if job.success or job.bad_exits or census.claims("end") or cancelled:
+        launcher_died = any(each.event.form == "traceback" and each.is_uncaught for each in census.relays)
+        if job.success or job.bad_exits or census.claims("end") or cancelled or launcher_died:
             return True
         if self._best.outcome == "hung" or any(
             each.node_launcher and each.node_launcher.echoes for each in census.tracks.values()

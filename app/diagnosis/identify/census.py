@@ -49,9 +49,9 @@ class _CensusTaker:
             processes=tuple(frozen.values()),
             nodes=self._layout.nodes,
             owners=self._owners(),
-            exits=[(each, draft and frozen.get(draft)) for each, draft in self._exits],
+            exits=[(each, frozen.get(draft) if draft else None) for each, draft in self._exits],
             struck={claim: frozen[draft] for claim, draft in struck.items() if draft in frozen},
-            echoes=[(error, draft and frozen.get(draft)) for error, draft in sorter.echoes],
+            echoes=[(error, frozen.get(draft) if draft else None) for error, draft in sorter.echoes],
             relays=sorter.relays,
             stated_world=self._layout.stated_world,
         )

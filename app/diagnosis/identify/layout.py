@@ -34,12 +34,7 @@ def find_layout(attempt: Attempt) -> JobLayout:
     around = frozenset(
         track.origin for _, track in attempt.tracks if _without_channel(track.origin) in launchers
     )
-    nodes = {
-        track.origin: _node_of(
-            track, attempt.nodes[log.file], track.origin in around and not log.place.one_process
-        )
-        for log, track in attempt.tracks
-    }
+    nodes = _find_nodes(attempt, around)
     largest = max(_stated_sizes(attempt), default=None)
     world = largest or _launched_workers(attempt) or max(_stated_sizes(attempt, weak=True), default=None)
     first_ranks, guessed = _first_ranks(attempt, nodes, largest)
@@ -65,11 +60,21 @@ def _without_channel(origin: Origin) -> Origin:
     return origin if origin.tag.channel is None else Origin(origin.file, origin.tag._replace(channel=None))
 
 
-def _node_of(track: Track, node_of_file: str, tag_numbers_nodes: bool) -> str:
-    tag = track.origin.tag
-    return tag.host or (
-        f"{node_of_file}#{tag.rank}" if tag.rank is not None and tag_numbers_nodes else node_of_file
-    )
+def _find_nodes(attempt: Attempt, around_launchers: frozenset[Origin]) -> dict[Origin, str]:
+    hosts: defaultdict[str, set[str]] = defaultdict(set)
+    for log, track in attempt.tracks:
+        hosts[attempt.nodes[log.file]].update(filter(None, [track.origin.tag.host]))
+    folders = {attempt.nodes[log.file] for log in attempt.logs if log.place.of_launcher}
+    nodes = {}
+    for log, track in attempt.tracks:
+        node, tag = attempt.nodes[log.file], track.origin.tag
+        # A launcher's folder is one node, whatever a wrapper calls its only host.
+        if tag.host and (node not in folders or len(hosts[node]) > 1):
+            node = tag.host
+        elif tag.rank is not None and track.origin in around_launchers and not log.place.one_process:
+            node = f"{node}#{tag.rank}"
+        nodes[track.origin] = node
+    return nodes
 
 
 def _global_rank(claim: Claim, largest_group: int | None) -> int | None:
@@ -88,6 +93,8 @@ def _stated_sizes(attempt: Attempt, weak: bool = False) -> Iterator[int]:
             yield world
         elif (peers := claim.number("peers")) is not None:
             yield peers + 1
+        elif per_rank := (claim.number("device_batch") or 0) * (claim.number("accumulation") or 0):
+            yield (claim.number("total_batch") or 0) // per_rank
     for listed in {claim.fields.get("ranks", "") for claim in claims if claim.says == "members"}:
         yield max(read_ranks(listed), default=0) + 1
 

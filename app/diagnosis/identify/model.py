@@ -98,7 +98,7 @@ class Census:
 
     @cached_property
     def _claims(self) -> Mapping[str, list[Claim]]:
-        by_saying = defaultdict(list)
+        by_saying: defaultdict[str, list[Claim]] = defaultdict(list)
         for claim in (claim for log in self.attempt.logs for claim in log.claims):
             by_saying[claim.says].append(claim)
         return dict(by_saying)

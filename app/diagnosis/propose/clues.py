@@ -97,9 +97,14 @@ def _of_processes(job: JobEnd) -> Iterator[Clue]:
         elif end.was_stopped and (word := exit_.claim if exit_ else end.process.told_to_stop):
             groups["stop", None].append((end, word))
     # A launcher ends the idle servers once the trainers have finished.
-    if [*groups] == [("stop", None)] and any(end.process.rank is not None for end in job.ends):
-        if all(end.process.rank is None and end.process.identity.label for end, _ in groups["stop", None]):
-            return
+    stopped = [end.process for end, _ in groups.get(("stop", None), ())]
+    are_servers = all(each.rank is None and each.identity.label for each in stopped)
+    if (
+        [*groups] == [("stop", None)]
+        and are_servers
+        and any(end.process.rank is not None for end in job.ends)
+    ):
+        return
     for (kind, _), members in groups.items():
         yield Clue(kind, [end for end, _ in members], [seen for _, seen in members])
 

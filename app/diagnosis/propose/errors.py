@@ -6,13 +6,13 @@ from ...base.verdict import Confidence
 from ..end.model import ProcessEnd
 from ..end.survival import PAGE
 from ..observe.model import Observation, SeenError, SeenStep
-from .model import CONSEQUENCES, Clue, Hypothesis, Situation
+from .model import CONSEQUENCES, Clue, ClueKind, Hypothesis, Situation
 
 _MOST_RIVALS = 8
 _UNCLEAR_IS_OWN = 4
 _REACTION_SECONDS = 5
 """A victim that is this much earlier than an error is no victim of it."""
-_ERRORS = ("own error", "symptom", "doubtful error", "unclear error")
+_ERRORS: tuple[ClueKind, ...] = ("own error", "symptom", "doubtful error", "unclear error")
 
 
 def own_error(situation: Situation) -> Iterator[Hypothesis]:

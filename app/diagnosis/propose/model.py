@@ -13,8 +13,8 @@ from .collectives import CollectiveComparison
 
 ClueKind = Literal[
     "success", "own error", "symptom", "signal death", "lag", "mismatch", "unclear error", "outside signal",
-    "machine fault", "lost peer", "timeout", "exit code", "bare exit", "nan", "behind", "doubtful error", "stop",
-    "stacks", "waiting", "retries", "stall",
+    "machine fault", "lost peer", "timeout", "exit code", "bare exit", "nan", "behind", "doubtful error",
+    "stop", "stacks", "waiting", "retries", "stall",
 ]  # fmt: skip
 WEIGHTS: Mapping[ClueKind, int] = {
     "success": 60,
@@ -48,8 +48,8 @@ CONSEQUENCES: tuple[ClueKind, ...] = (
 
 HypothesisName = Literal[
     "own error", "killed", "machine fault", "unexplained exit", "went silent", "culprit absent", "lags",
-    "collectives differ", "odd stack", "fell behind", "stuck at start", "stalled", "nan", "stopped from outside",
-    "healthy",
+    "collectives differ", "odd stack", "fell behind", "stuck at start", "stalled", "nan",
+    "stopped from outside", "healthy",
 ]  # fmt: skip
 
 

@@ -59,7 +59,9 @@ def only_stopped(situation: Situation) -> Iterator[Hypothesis]:
     is_complete = not census.missing_ranks and not any(end.is_quiet for end in situation.job.members)
     lost = situation.of_kind("lost peer")
     began = clocks.when(first).earliest - 1
-    came_after = all(clocks.when(each).earliest >= began for clue in lost for each in clue.seen)
+    came_after = not situation.still_seconds and all(
+        clocks.when(each).earliest >= began for clue in lost for each in clue.seen
+    )
     explained = stops + situation.of_kind("stacks", "retries", "stall", "behind")
     ceiling: Confidence = "medium" if is_complete and not lost else "low"
     yield Hypothesis(

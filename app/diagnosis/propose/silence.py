@@ -4,17 +4,17 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from ...base.verdict import Outcome
+from ...base.verdict import Confidence, Outcome
 from ...parsers.events.model import read_field
 from ..end.model import ProcessEnd
 from ..identify.model import Process, ranks_of
 from ..model import Identity
 from ..observe.model import Observation, SeenError
-from .model import CONSEQUENCES, Hypothesis, Situation
+from .model import CONSEQUENCES, ClueKind, Hypothesis, Situation
 
 _ONE_SUSPECT, _SEVERAL_SUSPECTS, _NO_SUSPECT = 1, 3, 5
 """What it takes to blame a rank that says nothing, one of several, or one that nothing shows to exist."""
-_COMPLAINTS = ("lost peer", "timeout", "unclear error", "waiting")
+_COMPLAINTS: tuple[ClueKind, ...] = ("lost peer", "timeout", "unclear error", "waiting")
 
 
 def went_silent(situation: Situation) -> Iterator[Hypothesis]:
@@ -44,7 +44,7 @@ def went_silent(situation: Situation) -> Iterator[Hypothesis]:
         yield absent
     elif len(suspects) == 1 and (pointer or not unheard):
         has_no_file = census.has_rank_files and suspects[0].rank in census.missing_ranks
-        ceiling = "low" if has_no_file and not situation.of_kind("waiting") else "medium"
+        ceiling: Confidence = "low" if has_no_file and not situation.of_kind("waiting") else "medium"
         yield replace(
             absent,
             name="went silent",
@@ -71,11 +71,15 @@ def _culprit_absent(situation: Situation, seen: Observation, assumes: int) -> Hy
 def outcome_of_a_hang(situation: Situation) -> Outcome:
     """A job that is stuck has failed once a process has given up."""
     raised = any(end.error and end.error.is_uncaught for end in situation.job.ends)
-    return "failed" if raised or situation.job.bad_exits or situation.of_kind("lost peer") else "hung"
+    return (
+        "failed"
+        if raised or situation.job.bad_exits or situation.of_kind("lost peer", "bare exit")
+        else "hung"
+    )
 
 
 def _are_victims(unclear: set[ProcessEnd]) -> bool:
-    """Errors that may be their ranks' own are a peer's doing if several ranks have them, or a collective did."""
+    """Unclear errors are a peer's doing if several ranks have them, or if a collective raised them."""
     errors = [end.error for end in unclear if end.error]
     if any(error.signature and error.signature.trouble == "code" for error in errors):
         return False
@@ -98,7 +102,8 @@ def has_stalled(situation: Situation) -> bool:
     """Whether the ranks waited for a peer, rather than lost one."""
     if situation.of_kind("timeout", "waiting"):
         return True
-    return not situation.of_kind("lost peer") and situation.still_seconds is not None
+    is_unclear = bool(situation.of_kind("unclear error")) and not situation.of_kind("lost peer")
+    return is_unclear and situation.still_seconds is not None
 
 
 def _suspects(situation: Situation) -> tuple[list[Process], Observation | None]:
@@ -117,7 +122,7 @@ def _suspects(situation: Situation) -> tuple[list[Process], Observation | None]:
         and len(complainers) > 1
         and all(end.site == "collective" and end.reaction == "unclear" for end in complainers)
     )
-    if has_stalled(situation) or in_collectives:
+    if has_stalled(situation) or in_collectives or (not ends and situation.still_seconds):
         ends += [end for end in others if end.reaction == "stopped" or (end.was_stopped and not end.error)]
     ends = [end for end in ends if end.site not in ("collective", "synchronising")] or ends
     suspects = [end.process for end in ends]
@@ -166,6 +171,6 @@ def died_before_the_stop(situation: Situation) -> Iterator[Hypothesis]:
     gaps = [Process(identity=Identity(rank=rank)) for rank in census.missing_ranks if rank < highest]
     if len(quiet or gaps) == 1:
         absent = replace(_culprit_absent(situation, error, _ONE_SUSPECT), outcome="failed")
-        ceiling = "medium" if quiet and len(stopped) > 1 else "low"
+        ceiling: Confidence = "medium" if quiet and len(stopped) > 1 else "low"
         named = replace(absent, name="went silent", ceiling=ceiling, suspect=(quiet or gaps)[0])
         yield absent if situation.is_incomplete else named
