@@ -7,29 +7,40 @@ from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 
+import numpy as np
+
+from paddlelogview import diagnose_each
 from paddlelogview.annotations.store import AnnotationStore
 from paddlelogview.base.errors import InputError
 from paddlelogview.config.knowledge import load_knowledge
 from paddlelogview.config.options import Options
+from paddlelogview.config.prefixes import load_clues
+from paddlelogview.config.steps import step_reader
 from paddlelogview.diagnosis.judge import Circumstances
 from paddlelogview.notes.reading import parse_note
+from paddlelogview.parsers.dumps.flight_recorder import dump_as_log, is_dump
+from paddlelogview.parsers.lines.blocks import line_starts
+from paddlelogview.parsers.lines.columns import PADDING, parser_for
 from paddlelogview.parsers.lines.decoding import Utf8Stream, decode_text, find_layout, strip_escapes
 from paddlelogview.parsers.lines.excerpt import Excerpt
+from paddlelogview.parsers.lines.learning import learn_formats
 from paddlelogview.parsers.lines.line import parse_line
 from paddlelogview.parsers.paste.repair import repair_paste
 from paddlelogview.parsers.paste.signs import looks_pasted
+from paddlelogview.redaction.redactor import Redactor
 from paddlelogview.report.gathering import draft_report
 from paddlelogview.report.html import render_html
 from paddlelogview.report.markdown import render_markdown
 from paddlelogview.report.text import render_text
 from paddlelogview.runs.assessor import Assessor
 from paddlelogview.runs.run import Run
+from paddlelogview.sources.jobs.timespans import find_span
 from paddlelogview.sources.listing import Listing
-from paddlelogview.sources.local.timespans import find_span
 from paddlelogview.sources.triage import skip_reason
 
 FILE_BREAK = b"\x0c"
 _NAMES = ("console.log", "log/workerlog.0", "log/workerlog.1", "log/envlog.1", "log/backup_env.1.json")
+_JOB_NAMES = ("slurm-71.out", "slurm-71.err", "a/workerlog.0", "a/workerlog.1", "b/console.log")
 
 
 def _files(data: bytes) -> dict[str, bytes]:
@@ -81,6 +92,43 @@ def run(data: bytes) -> None:
             )
             render_html(report).encode()
             render_markdown(report).encode()
+
+
+def prefixes(data: bytes) -> None:
+    """Learn prefixes and records, and read every line with them, singly and as the index does."""
+    learned = learn_formats(data, _assessor().formats, load_clues())
+    for raw in data.split(b"\n"):
+        parse_line(raw, 1, learned)
+    buffer = np.frombuffer(data + b"\n" + bytes(PADDING), np.uint8)
+    parser_for(learned, False).parse(buffer, line_starts(buffer[:-PADDING]))
+
+
+def dump(data: bytes) -> None:
+    is_dump(data)
+    with suppress(ValueError):
+        dump_as_log(data, "trace_rank_3").decode()
+
+
+def steps(data: bytes) -> None:
+    reader = step_reader()
+    for text in decode_text(data).split("\n"):
+        for read in (reader.steps, reader.checkpoint, reader.phase, reader.planned_steps):
+            read(text)
+
+
+def jobs(data: bytes) -> None:
+    """Tell jobs apart, and judge them together."""
+    with tempfile.TemporaryDirectory() as folder, suppress(InputError):
+        for name, content in zip(_JOB_NAMES, data.split(FILE_BREAK), strict=False):
+            Path(folder, name).parent.mkdir(exist_ok=True)
+            Path(folder, name).write_bytes(content)
+        json.dumps(diagnose_each(folder).to_json())
+
+
+def secrets(data: bytes) -> None:
+    redactor, text = Redactor(identities=True), decode_text(data)
+    redactor.learn(text.split("\n"))
+    redactor.redact(text)
 
 
 def note(data: bytes) -> None:

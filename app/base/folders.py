@@ -5,14 +5,13 @@ from pathlib import Path
 
 import platformdirs
 
+CONFIG_VARIABLE = "PADDLELOGVIEW_CONFIG"
 _NAME = "paddlelogview"
 
 
 def config_folder() -> Path:
     """Settings, formats and notes."""
-    return Path(
-        os.environ.get("PADDLELOGVIEW_CONFIG") or platformdirs.user_config_path(_NAME, appauthor=False)
-    )
+    return Path(os.environ.get(CONFIG_VARIABLE) or platformdirs.user_config_path(_NAME, appauthor=False))
 
 
 def data_folder() -> Path:

@@ -1,5 +1,6 @@
 """Load the formats, launchers and failure patterns that we ship, and the user's own."""
 
+import os
 import re
 import tomllib
 from collections import defaultdict
@@ -10,9 +11,9 @@ from pathlib import Path
 from typing import Any
 
 from ..base.errors import InputError
-from ..base.folders import config_folder
+from ..base.folders import CONFIG_VARIABLE, config_folder
 from ..base.phrases import Phrase
-from ..parsers.events.launchers import FileNames, Launcher
+from ..parsers.events.launchers import FileNames, Launcher, NamedFile
 from ..parsers.events.patterns import Boilerplate, PatternSet
 from ..parsers.events.reading import BLOCK_MARKERS, EventReader
 from ..parsers.lines.excerpt import Marker
@@ -75,8 +76,13 @@ def load_knowledge(format_files: tuple[Path, ...] = ()) -> Knowledge:
     )
 
 
-def load_file_names() -> FileNames:
-    """What launchers call their files: ours, and those in the user's config folder. Keep the result."""
+def launcher_file(path: str) -> NamedFile | None:
+    """What a file of this name is, by our launchers and those in the user's config folder."""
+    return _load_file_names(os.environ.get(CONFIG_VARIABLE)).match(path)
+
+
+@cache
+def _load_file_names(_config_folder: str | None) -> FileNames:
     entries = (*_load_users_files(_configured_files(), []), *_load_shipped())
     return FileNames([entry for name, entry in entries if name == "file"])
 

@@ -5,12 +5,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from ..base.durations import describe_duration
 from ..base.phrases import Phrase
 from ..base.progress import Action, Advice
 from ..base.verdict import Failure, Verdict
 from ..diagnosis.model import AttemptResult, Diagnosis
 from .checkpoints import SavePoint
-from .wording import describe_duration
 
 _NOT_THE_HOST = ("code", "memory", "scheduler")
 

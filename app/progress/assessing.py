@@ -4,12 +4,13 @@ import time
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from ..base.durations import describe_duration
 from ..base.phrases import Phrase
 from ..base.progress import Concern, JobState, Progress
 from ..base.verdict import RankState, Verdict
 from ..config.steps import step_reader
 from ..diagnosis.model import Diagnosis
-from ..parsers.lines.clock import describe_clock
+from ..parsers.lines.clock import describe_stamp
 from ..parsers.lines.excerpt import Excerpt
 from ..parsers.lines.line import Line
 from ..parsers.steps.model import Phase
@@ -22,7 +23,6 @@ from .concerns.trends import bad_loss, slowdown
 from .courses import Course
 from .observing import Observations, Observer
 from .silence import Silence, longest_pause, signs_of_life
-from .wording import describe_duration
 
 _PHASE_LINES = 32
 """How far from a log's end a line may still say what the job is doing."""
@@ -161,7 +161,8 @@ def _concerns(
     if silence and is_quiet:
         yield _quiet(seen, silence)
     if may_be_alive or (verdict.first_failure and verdict.first_failure.kind == "hang"):
-        yield ranks_behind(seen, hosts, is_still=is_quiet or verdict.outcome != "ok")
+        has_stopped = verdict.outcome != "ok" and all(each.ending != "running" for each in verdict.ranks)
+        yield ranks_behind(seen, hosts, is_still=is_quiet or has_stopped)
     yield slow_ranks(seen, hosts)
     if seen.furthest:
         yield slowdown(seen.furthest)
@@ -190,6 +191,4 @@ def _with_progress(state: RankState, course: Course | None, seen: Observations) 
 
 def _time_of(line: Line | None) -> str | None:
     stamp = line and line.prefix.stamp
-    if not stamp:
-        return None
-    return (f"{stamp.year}-" if stamp.year else "") + describe_clock(stamp.clock).removesuffix(".000000")
+    return describe_stamp(stamp) if stamp else None

@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, get_args
 
+from ..base.durations import describe_duration
 from ..base.language import say, tr
 from ..base.plain_text import blank_controls, clip
 from ..base.verdict import Verdict
 from ..insights.jobs.causes import OUT_OF_MEMORY, UNREADABLE, cause_words
 from ..insights.jobs.hosts import blamed_host, hosts_of
-from ..progress.wording import describe_duration
 from ..runs.jobs.board import BoardState
 from ..runs.jobs.reader import JobStatus
 from ..runs.jobs.results import CauseGroup, EachVerdict, HostRecord, JobVerdict

@@ -1,7 +1,6 @@
 """One index of a listing's logs, and the snapshots made from it."""
 
 import itertools
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -21,7 +20,6 @@ from .assessor import Assessor
 from .pulse import silence_at_opening
 from .snapshot import Snapshot
 
-_ENVIRONMENT_FILE = re.compile(r"(?:^|/)(?:envlog\.(?:init\.)?\d+|backup_env\.\d+\.json)$")
 _epochs = itertools.count()
 
 
@@ -78,7 +76,8 @@ class Scan:
     def _is_shown(self, file: LogFile, listing: Listing) -> bool:
         if file.side_file or self._show_environment:
             return not file.side_file
-        return not _ENVIRONMENT_FILE.search(file.name) or str(file.path) in listing.roots
+        known = self._assessor.knowledge.file_names.match(file.name)
+        return not (known and known.holds == "environment") or str(file.path) in listing.roots
 
     def snapshot(
         self,

@@ -5,13 +5,13 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import replace
 
+from ..base.durations import describe_duration
 from ..base.progress import Progress
 from ..diagnosis.judge import Circumstances
 from ..index.builder import LogBuilder
 from ..index.hits import MARKER_BITS
 from ..index.log import Log
 from ..progress.silence import Silence
-from ..progress.wording import describe_duration
 from ..sources.listing import Listing
 from .pulse import Pulse
 from .scan import Findings, Scan

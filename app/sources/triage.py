@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from ..base.phrases import Phrase
+from ..config.knowledge import launcher_file
 from ..config.prefixes import load_clues
 from ..parsers.dumps.flight_recorder import is_dump
 from ..parsers.lines.decoding import Utf8Stream, find_layout, whole_characters
@@ -49,7 +50,6 @@ _BY_NAME = {
     _DOCUMENT: r"(?:readme|license|licence|notice|copying|changelog|authors)(?:[_-]\w+)?(?:\.txt)?",
 }
 _NAMES = re.compile("|".join(f"({pattern})" for pattern in _BY_NAME.values()))
-_LAUNCHER_JSON = re.compile(r"backup_env\.\d+\.json|error\.json")
 _LOG_NAME = re.compile(r"log(?:$|[\d._-])|\.(?:out|err)(?:$|\.)|^std(?:out|err)", re.IGNORECASE)
 _DOUBTFUL_NAME = re.compile(r"[^.].*\.(?:json|jsonl|ndjson|pkl|pickle)", re.IGNORECASE)
 """Mostly data, but it may be a dump or a log in JSON lines."""
@@ -84,7 +84,8 @@ def name_reason(name: str) -> str | None:
     lower = name.lower()
     stem, _, extension = lower.rpartition(".")
     if stem and extension in _BY_EXTENSION:
-        return None if extension == "json" and _LAUNCHER_JSON.fullmatch(lower) else _BY_EXTENSION[extension]
+        known = launcher_file(lower) if extension == "json" else None
+        return None if known and known.holds != "log" else _BY_EXTENSION[extension]
     named = _NAMES.fullmatch(lower)
     return list(_BY_NAME)[named.lastindex - 1] if named and named.lastindex else None
 

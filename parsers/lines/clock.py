@@ -39,6 +39,11 @@ def describe_clock(clock: int) -> str:
     return f"{_describe_second(seconds)}.{fraction:06}"
 
 
+def describe_stamp(stamp: Stamp) -> str:
+    """With the year and the fraction only if they were written."""
+    return (f"{stamp.year}-" if stamp.year else "") + describe_clock(stamp.clock).removesuffix(".000000")
+
+
 @lru_cache(maxsize=4096)
 def _describe_second(seconds: int) -> str:
     return f"{_START_OF_A_LEAP_YEAR + timedelta(seconds=seconds):%m-%d %H:%M:%S}"

@@ -58,7 +58,10 @@ def test_a_traceback_that_is_an_errors_whole_message_gives_the_error(tmp_path, s
     [
         (ASSERTION, "Assertion `t < n` failed."),
         (traceback(INVALID_USAGE), "DistBackendError: NCCL error, invalid usage, NCCL 2.20"),
-        (traceback("OSError: (External) CUBLAS error(7).\n  [operator < fc > error]"), "CUBLAS error(7)."),
+        (
+            traceback("OSError: (External) CUBLAS error(7).\n  [operator < fc > error]"),
+            "CUBLAS error(7) in operator fc",
+        ),
         (
             "F0314 09:00:05.120000  4102 a.cc:9] Check failed: cudaSuccess == status_of_call (0 vs. 46) "
             "All devices are busy\n",

@@ -20,6 +20,7 @@ from verdict_logs import (
 )
 
 KNOWLEDGE = load_knowledge()
+TWO_MINUTES = steps(1, 59) + steps(60, 119, minute="2025-03-14 09:02")
 LOST = steps() + traceback(PEER_LOST)
 ABSENT = (
     "[rank0]:[E314 09:17:39.48 c10d.cpp:9] [2] finished collective #811, but didn't join collective #812\n"
@@ -52,7 +53,7 @@ RUNS = {
         ("hung", 1),
         "hangs in read",
     ),
-    "fell_behind": (workerlogs(steps(1, 59), steps(1, 9), steps(1, 59)), ("hung", 1), "stopped at step 9"),
+    "fell_behind": (workerlogs(TWO_MINUTES, steps(1, 9), TWO_MINUTES), ("hung", 1), "stopped at step 9"),
     "went_silent": (workerlogs(LOST, steps(), LOST), ("failed", 1), "went silent"),
     "died_before_the_stop": (
         workerlogs(steps() + sigterm(4100), steps(), steps() + sigterm(4102)),

@@ -12,6 +12,7 @@ from verdict_logs import (
     steps,
     torchrun_failure,
     traceback,
+    watchdog,
     workerlogs,
 )
 
@@ -65,9 +66,9 @@ def test_a_process_with_no_rank_is_listed_by_its_label(tmp_path):
     assert [each.label for each in states if each.role == "cause"] == ["server 1"]
 
 
-def test_a_long_error_is_cut_between_words_where_it_has_any():
-    assert shorten("Loss is nan, stopping training", 24) == "Loss is nan, stopping…"
-    assert shorten("损失" * 20, 5) == "损失损失…"
+def test_a_long_error_loses_its_middle_and_is_cut_between_words_where_it_has_any():
+    assert shorten("Loss is nan, stopping training", 24) == "Loss is nan…training"
+    assert shorten("损失" * 20, 5) == "损失损…失"
 
 
 def test_native_frames_among_pythons_show_who_is_in_a_collective(tmp_path):
@@ -79,3 +80,8 @@ def test_native_frames_among_pythons_show_who_is_in_a_collective(tmp_path):
     diagnosis = judge(tmp_path, dumps)
     assert answer(diagnosis) == ("hung", 1)
     assert not any(frame.startswith("0x") for each in diagnosis.verdict.stacks for frame in each.frames_shown)
+
+
+def test_a_send_and_its_receive_do_not_differ(tmp_path):
+    text = watchdog(0, operation="SEND") + watchdog(1, operation="RECV") + watchdog(2, operation="RECV")
+    assert answer(judge(tmp_path, {"out.log": text})) == ("failed", None)

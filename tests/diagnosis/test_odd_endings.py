@@ -110,7 +110,7 @@ def test_paddles_console_alone_does_not_say_who_was_first(tmp_path):
         (workerlogs(traceback(), traceback()), "Same failure on both ranks: ValueError: bad batch"),
         (
             workerlogs("/opt/conda/envs/vision/bin/python: can't open file 'tools/train.py': [Errno 2]\n"),
-            "Rank 0 failed: python: can't open file 'tools/train.py': [Errno 2]",
+            "Rank 0 failed: /opt/conda/envs/vision/bin/python: can't open file 'tools/train.py': [Errno 2]",
         ),
         (
             workerlogs(

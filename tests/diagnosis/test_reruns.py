@@ -83,4 +83,4 @@ def test_files_beyond_the_stated_world_are_stale(tmp_path):
 def test_a_worker_that_died_on_import_had_no_part_in_a_run_that_trained_on(tmp_path):
     rerun = NO_MODULE + banner(4101) + steps()
     assert answer(judge(tmp_path / "a", workerlogs(rerun, NO_MODULE))) == ("ok", None)
-    assert answer(judge(tmp_path / "b", workerlogs(rerun + sigterm(4101), NO_MODULE))) == ("failed", 1)
+    assert answer(judge(tmp_path / "b", workerlogs(rerun + sigterm(4101), NO_MODULE * 2))) == ("failed", 1)

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -32,6 +33,14 @@ def write_logs(folder, files):
 def load(*paths, options=None, **settings):
     with Run([str(path) for path in paths], options, **settings) as run:
         return run.load()
+
+
+def timeless(verdict):
+    """Without what depends on how long ago its files were written."""
+    concerns = tuple(each for each in verdict.concerns if each.kind not in ("quiet", "behind"))
+    progress = replace(verdict.progress, state="running", seconds_left=None, last_modified=None)
+    advice = verdict.advice if verdict.first_failure else None
+    return replace(verdict, concerns=concerns, progress=progress, advice=advice)
 
 
 def run_command(*arguments, **settings):

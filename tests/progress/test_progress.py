@@ -1,8 +1,9 @@
 import pytest
 
+from paddlelogview.base.durations import describe_duration
 from paddlelogview.base.language import set_language
 from paddlelogview.base.progress import Checkpoint, Progress
-from paddlelogview.progress.wording import describe_checkpoint, describe_duration, describe_progress
+from paddlelogview.progress.wording import describe_checkpoint, describe_progress
 from training_logs import TRACEBACK, concerns, judged, training
 
 SAVES = {step: [f"INFO Saved checkpoint to out/checkpoint-{step}"] for step in (20, 40)}

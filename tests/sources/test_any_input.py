@@ -59,7 +59,22 @@ def test_any_bytes_can_be_repaired_into_whole_lines(data):
     assert repair_paste(data)[-1:] in (b"", b"\n")
 
 
-@pytest.mark.parametrize("target", ["decoding", "paste", "verdict", "run", "note", "formats"])
+@pytest.mark.parametrize(
+    "target",
+    [
+        "decoding",
+        "paste",
+        "verdict",
+        "run",
+        "prefixes",
+        "dump",
+        "steps",
+        "jobs",
+        "secrets",
+        "note",
+        "formats",
+    ],
+)
 def test_the_fuzz_targets_accept_a_log(target):
     log = (RECORDED / "paddle-segv" / "logs" / "console.log").read_bytes()
     assert runpy.run_path(str(ROOT / "fuzz" / "targets.py"))[target](log) is None

@@ -75,7 +75,9 @@ def test_every_corpus_case_keeps_its_verdict(tmp_path, way):
 
 @needs_shared
 def test_every_single_file_keeps_its_verdict_without_line_breaks(tmp_path):
-    cases = [case for case in corpus_cases() if len(files_of(case)) == 1]
+    """But for Ray's, whose driver tags no line: without the breaks, its lines run into a worker's."""
+    singles = (case for case in corpus_cases() if len(files_of(case)) == 1)
+    cases = [case for case in singles if not any(b"ray.train" in text for text in files_of(case).values())]
     changed = [
         case.name
         for case in cases

@@ -8,7 +8,7 @@ from functools import cache
 import pytest
 
 from remote_support import every_case
-from support import load
+from support import load, timeless
 
 
 def is_one_file(case):
@@ -17,7 +17,7 @@ def is_one_file(case):
 
 
 def verdict(path):
-    return load(path, verdict_only=True).verdict
+    return timeless(load(path, verdict_only=True).verdict)
 
 
 from_folder = cache(verdict)
@@ -42,7 +42,7 @@ def test_through_a_pipe(logs, tmp_path):
     with subprocess.Popen(["cat", file], stdout=subprocess.PIPE) as cat:
         piped = load(f"/dev/fd/{cat.stdout.fileno()}", verdict_only=True)
     # A pipe has no name, so it cannot give the rank that only a name such as `workerlog.0` tells.
-    assert piped.verdict == verdict(shutil.copy(file, tmp_path / piped.logs[0].name))
+    assert timeless(piped.verdict) == verdict(shutil.copy(file, tmp_path / piped.logs[0].name))
     assert gist(piped.verdict, file) == gist(from_folder(logs), file)
 
 

@@ -29,7 +29,8 @@ def find_restarts(log: SeenLog) -> list[int]:
     """The first line of each run but the first."""
     traits, run = FileTraits(log), RunSoFar(1)
     cuts: list[int] = []
-    for mark in traits.marks():
+    marks = traits.marks()
+    for mark in marks:
         if _begins_run(mark, run, traits):
             cut = _first_line(mark, run, traits)
             cuts += [cut] if cut > (cuts[-1] if cuts else 1) else []
@@ -42,7 +43,9 @@ def find_restarts(log: SeenLog) -> list[int]:
     if log.pasted and not (run.has_ended or is_long):
         return []
     # A line that merely resembles the first proves no start, if nothing of a job follows it.
-    return cuts if run.busy_until or run.banners or run.starts or run.pids or is_long else cuts[:-1]
+    again = {mark.shape for mark in marks if isinstance(mark, OpeningAgain) and mark.first >= cuts[-1]}
+    is_a_job = run.busy_until or run.banners or run.starts or run.pids or (is_long and len(again) > 1)
+    return cuts if is_a_job else cuts[:-1]
 
 
 def _begins_run(mark: CutMark, run: RunSoFar, traits: FileTraits) -> bool:

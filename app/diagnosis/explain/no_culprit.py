@@ -1,5 +1,6 @@
 """Word the hypotheses in which no rank failed."""
 
+from ...base.durations import describe_duration
 from ...base.phrases import Phrase
 from ...parsers.events.signals import describe_signal, name_signal
 from ..choose import Decision
@@ -7,7 +8,7 @@ from ..observe.errors import HEADLINE_WIDTH
 from ..observe.model import Claim, Observation, SeenError
 from ..propose.model import Situation
 from .account import Account
-from .wording import describe_all, describe_duration, gist, shorten, title
+from .wording import describe_all, gist, shorten, title
 
 _MOST_OUTLIVED = 3
 

@@ -1,5 +1,6 @@
 """Word the hypotheses in which the culprit says nothing: it went silent, is absent, or hangs."""
 
+from ...base.durations import describe_duration
 from ...base.phrases import Phrase
 from ...base.verdict import Evidence
 from ..choose import Decision
@@ -11,16 +12,7 @@ from ..propose.hangs import main_frames
 from ..propose.model import Situation
 from ..propose.silence import has_stalled
 from .account import Account
-from .wording import (
-    describe_all,
-    describe_duration,
-    describe_stack,
-    list_ranks,
-    name_of,
-    short_name,
-    shorten,
-    title,
-)
+from .wording import describe_all, describe_stack, list_ranks, name_of, short_name, shorten, title
 
 _FRAMES_SEARCHED = 12
 

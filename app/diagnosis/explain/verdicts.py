@@ -11,6 +11,7 @@ from ...base.verdict import (
     StackSummary,
     Verdict,
 )
+from ...parsers.lines.clock import describe_stamp
 from ..choose import Decision
 from ..end.model import ProcessEnd
 from ..identify.directory import bus_id_of
@@ -20,7 +21,7 @@ from ..propose.model import HypothesisName, Situation
 from . import failures, no_culprit, silences
 from .account import Account
 from .context import last_step_before, missing_evidence, with_context
-from .wording import describe_stamp, time_of
+from .wording import time_of
 
 _MOST_STACKS = 50
 _TELLERS: Mapping[HypothesisName, Callable[[Situation, Decision], Account]] = {
@@ -220,6 +221,8 @@ class Explanation:
             return False
         ends = job.members or [end for end in job.ends if end.process.tracks or end.error]
         is_dead = self._best.name == "went silent" and self._account.kind != "hang"
+        if any(end.error and not end.error.is_uncaught for end in ends):
+            return False  # The process may go on yet.
         return bool(ends) and all(
             end.how not in ("running", "unseen") or (is_dead and end is self._end) for end in ends
         )

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from ...base.phrases import Phrase
 from ...base.ranges import describe_ranges
 from ...parsers.events.signals import describe_signal
-from ...parsers.lines.clock import Stamp, describe_clock
+from ...parsers.lines.clock import describe_stamp
 from ...parsers.stacks.model import Stack
 from ..identify.model import Exit, Process, ranks_of
 from ..observe.errors import HEADLINE_WIDTH
@@ -77,18 +77,6 @@ def describe_exit(exit_: Exit) -> str:
     if exit_.signal:
         return describe_signal(exit_.signal)
     return Phrase("an error") if exit_.code is None else Phrase("exit code {code}", code=exit_.code)
-
-
-def describe_duration(seconds: float) -> str:
-    if seconds < 120:
-        return Phrase("{count} s", count=round(seconds))
-    if seconds < 2 * 3600:
-        return Phrase("{count} min", count=round(seconds / 60))
-    return Phrase("{count} h", count=round(seconds / 3600, 1))
-
-
-def describe_stamp(stamp: Stamp) -> str:
-    return (f"{stamp.year}-" if stamp.year else "") + describe_clock(stamp.clock).removesuffix(".000000")
 
 
 def time_of(seen: Observation) -> str | None:

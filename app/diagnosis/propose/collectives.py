@@ -15,6 +15,8 @@ _SAME_SIZE_ON_ALL = re.compile(
     r"(?i)_?(?:all_?reduce|broadcast|reduce|reduce_?scatter_base|all_?gather_base)"
 )
 """The other operations may have other sizes on each rank."""
+_IN_PAIRS = re.compile(r"(?i)send|recv|coalesced")
+"""Each rank has its own part in these, and its own count of them."""
 
 
 class Call(NamedTuple):
@@ -113,7 +115,7 @@ def _group_of(claim: Claim, process: Process) -> str:
 def _first_disagreement(calls: Sequence[Call]) -> list[Call]:
     by_number: defaultdict[tuple[int, str], dict[Process, Call]] = defaultdict(dict)
     for call in calls:
-        if call.operation and not call.group.startswith("?"):
+        if call.operation and not call.group.startswith("?") and not _IN_PAIRS.search(call.operation):
             by_number[call.sequence, call.group].setdefault(call.process, call)
     for _, of_one in sorted(by_number.items(), key=lambda pair: pair[0]):
         kinds = Counter(call.shape for call in of_one.values())

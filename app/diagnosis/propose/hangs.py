@@ -59,11 +59,13 @@ def collectives_differ(situation: Situation) -> Iterator[Hypothesis]:
     calls, strays = situation.collectives.differing, situation.collectives.strays
     for clue in situation.of_kind("mismatch"):
         is_complete = len(strays) == 1 and strays[0].is_certain and len(calls) >= situation.census.world
+        # Lines that name no group may be of several.
+        is_one_group = all("group" in call.claim.fields for call in calls)
         yield Hypothesis(
             name="collectives differ",
             outcome=outcome_of_a_hang(situation),
             explains=_effects(situation, clue, *situation.of_kind("lag")),
-            ceiling="high" if is_complete else "medium",
+            ceiling="high" if is_complete and is_one_group else "medium",
             suspect=next(iter(strays), None),
             suspects=() if len(strays) == 1 else strays or [call.process for call in calls],
             clue=clue,

@@ -14,7 +14,8 @@ from .model import Clue
 _RECENT_STEPS, _FEWEST_STEPS = 8, 4
 _LONG_PAUSE_STEPS, _SHORTEST_PAUSE_SECONDS = 20, 10
 """A pause is long if it lasts as long as this many step lines usually take, and at least this long."""
-_SHORTEST_LAG_SECONDS = 30
+_SHORTEST_LAG_SECONDS = 60
+"""A network file system may show one rank's file this much later than another's."""
 
 
 def first_nans(job: JobEnd) -> Iterator[Clue]:

@@ -10,12 +10,12 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
+from ...base.durations import describe_duration
 from ...base.errors import InputError
 from ...base.folders import data_folder
 from ...base.phrases import Phrase
 from ...progress.observing import Observer
 from ...progress.silence import longest_pause
-from ...progress.wording import describe_duration
 from ...sources.ssh.addresses import is_address, parse_addresses
 from ...sources.ssh.link import LinkError
 from ..snapshot import Snapshot

@@ -5,11 +5,11 @@ import time
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 
+from ...config.knowledge import launcher_file
 from .candidates import Candidate
 
 _DATE = r"(?:19|20)\d\d-?[01]\d-?[0-3]\d(?:[-_T.]?\d\d(?:[-_:.]?\d\d){0,2}|-\d{10})?"
 _ROTATED = re.compile(rf"(?P<log>.+?)(?:[._-](?P<date>{_DATE})|\.(?P<number>\d{{1,3}}|old))")
-_NUMBERED_BY_RANK = re.compile(r"(?:worker|server|heter|env|prelaunch)log|coordinator|rank")
 _SEVERITIES = ("INFO", "WARNING", "ERROR", "FATAL")
 _GLOG = re.compile(rf"(.+)\.({'|'.join(_SEVERITIES)})(?:\.\d{{8}}-\d{{6}}\.(\d+))?")
 _GLOG_BUFFER_SECONDS = 30
@@ -23,7 +23,7 @@ def find_rotated(logs: Mapping[str, Candidate], listed: Collection[str]) -> dict
         if rotated is None or (rotated["log"] not in logs and rotated["log"] not in listed):
             continue
         log, date, number = rotated.group("log", "date", "number")
-        if number and (f"{log}.0" in logs or _NUMBERED_BY_RANK.fullmatch(log.rpartition("/")[2])):
+        if number and (f"{log}.0" in logs or (launcher_file(name) and not launcher_file(log))):
             continue
         if log not in logs or not _written_together(logs[log], part):
             parts[log].append(((date or "", -int(number) if (number or "").isdigit() else 0), part))

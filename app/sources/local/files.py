@@ -2,7 +2,6 @@
 
 import codecs
 import os
-import re
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -14,6 +13,7 @@ from ...base import limits
 from ...base.errors import InputError
 from ...base.phrases import Phrase
 from ...base.plain_text import natural_order
+from ...config.knowledge import launcher_file
 from ...config.options import Options
 from .. import triage
 from ..jobs.choice import JobChooser
@@ -27,7 +27,6 @@ from .walking import Rota, Tree, Walker
 _FILES_PER_TURN = 128
 _FEW_ROOTS, _RESOLVE_SECONDS = 64, 10.0
 _SKIPPED_ALIKE = 20
-_WORKER_LOG = re.compile(r"workerlog(\.\d+)$")
 
 
 @dataclass
@@ -281,11 +280,11 @@ def _find_second_names(paths: Sequence[str], links: Mapping[str, bool]) -> dict[
 
 
 def _environment_files(logs: Mapping[str, Candidate]) -> Iterable[LogFile]:
-    """A `workerlog.N` that is named alone still needs its `envlog.N` to say which rank it is."""
+    """A worker's log that is named alone still needs its companion to say which rank it is."""
     for log in logs.values():
-        if log.named and (worker := _WORKER_LOG.fullmatch(log.base_name)):
-            name = _WORKER_LOG.sub(r"envlog\1", log.name)
-            path = Path(log.path).with_name(f"envlog{worker[1]}")
+        if log.named and (known := launcher_file(log.base_name)) and known.companion:
+            name = log.name.removesuffix(log.base_name) + known.companion
+            path = Path(log.path).with_name(known.companion)
             if name not in logs and os.path.isfile(path) and os.access(path, os.R_OK):  # noqa: PTH113
                 yield LogFile(name=name, path=path, side_file=True)
 

@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ...config.knowledge import launcher_file
 from .link import Link
 
 _PATH_START = b".//./"
@@ -34,7 +35,7 @@ class Survey(NamedTuple):
 
 
 def survey(link: Link, root: bytes) -> Survey:
-    """List all that is not hidden in a folder, or a file with its rotations and its `envlog`."""
+    """List all that is not hidden in a folder, or a file with its rotations and its companion."""
     kind = link.ask(("kind", root)).decode(errors="replace")
     folder, linked = root, set()
     if kind == "folder":
@@ -42,7 +43,7 @@ def survey(link: Link, root: bytes) -> Survey:
         listing = link.ask(("files", root))
     elif kind == "file":
         folder, name = posixpath.split(root)
-        listing = link.ask(("family", folder, name, re.sub(rb"^workerlog", b"envlog", name)))
+        listing = link.ask(("family", folder, name, companion_of(name) or name))
     else:
         return Survey("", {}, None)
     found = dict(_parse(listing))
@@ -51,6 +52,12 @@ def survey(link: Link, root: bytes) -> Survey:
     problem = next((line for line in link.errors.splitlines() if _TROUBLE.search(line)), None)
     problem = problem and problem.replace(_PATH_START.decode(), "")
     return Survey(kind, {posixpath.join(folder, name): entry for name, entry in found.items()}, problem)
+
+
+def companion_of(name: bytes) -> bytes | None:
+    """The name of the file beside this one that says which rank it is."""
+    known = launcher_file(name.decode(errors="replace"))
+    return known.companion.encode() if known and known.companion else None
 
 
 def _parse(listing: bytes) -> Iterator[tuple[bytes, RemoteFile]]:

@@ -18,7 +18,7 @@ from ..local.roots import readable_name
 from ..scratch import place_in
 from ..triage import HEAD_BYTES, reason_not_to_copy
 from .link import Link
-from .listing import RemoteFile, survey
+from .listing import RemoteFile, companion_of, survey
 from .mirror import Copy, Mirror
 
 _PREVIEW_BYTES = 128 << 10
@@ -26,7 +26,6 @@ _TURN_BYTES = 8 << 20
 """Of a file that is tailed, in one round, so that a flood does not hold up the others."""
 _MOST_SKIPPED = 200
 MOST_ROUNDS_HELD, _MOST_RETRIES = 6, 3
-_ENVIRONMENT_FILE = re.compile(rb"envlog\.\d+")
 
 Sample = dict[bytes, tuple[int, bytes]]
 """The inode and first bytes of each log."""
@@ -150,9 +149,8 @@ class Syncer:
 
     def _family(self, path: str, root: bytes, found: dict[bytes, RemoteFile]) -> dict[bytes, RemoteFile]:
         """A named file, and the rotations of it that happen from now on."""
-        own = {
-            name for name in found if name == root or _ENVIRONMENT_FILE.fullmatch(posixpath.basename(name))
-        }
+        companion = companion_of(posixpath.basename(root))
+        own = {name for name in found if name == root or posixpath.basename(name) == companion}
         self._labels |= {
             name: "" if name in own else readable_name(posixpath.basename(name)) for name in found
         }

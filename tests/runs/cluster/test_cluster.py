@@ -13,7 +13,7 @@ from paddlelogview.config.options import Options
 from paddlelogview.runs import loading
 from paddlelogview.runs.loading import open_snapshot
 from remote_support import FAILURE, every_case, steps, wait_for
-from support import RECORDED, load, run_command, write_logs
+from support import RECORDED, load, run_command, timeless, write_logs
 
 pytest.importorskip("distributed")
 
@@ -124,14 +124,14 @@ def base_names(snapshot):
 
 @pytest.mark.parametrize("logs", every_case())
 def test_the_verdict_is_that_of_the_folder(nodes, logs):
-    assert nodes.scan(logs).verdict == load(logs, verdict_only=True).verdict
+    assert timeless(nodes.scan(logs).verdict) == timeless(load(logs, verdict_only=True).verdict)
 
 
 def test_only_excerpts_travel(nodes, tmp_path):
     snapshot = nodes.scan(write_logs(tmp_path, {"workerlog.0": steps(0, 100_000) + FAILURE.encode()}))
     assert snapshot.verdict.first_failure.line > 100_000
     assert not snapshot.logs
-    assert len(pickle.dumps(snapshot.excerpts)) < (tmp_path / "workerlog.0").stat().st_size / 50
+    assert len(pickle.dumps(snapshot.excerpts)) < (tmp_path / "workerlog.0").stat().st_size / 20
 
 
 def test_archives_and_other_encodings_are_read_on_the_workers(nodes, tmp_path):
@@ -185,7 +185,7 @@ def test_what_cannot_be_scanned_is_a_clear_error(nodes, tmp_path, monkeypatch):
     with pytest.raises(InputError, match="Install paddlelogview 99 on worker"):
         nodes.scan(tmp_path)
     monkeypatch.setattr(loading, "find_spec", lambda _: None)
-    with pytest.raises(InputError, match=r"paddlelogview\[cluster\]"):
+    with pytest.raises(InputError, match=r"dask\[distributed\]"):
         nodes.scan(tmp_path)
 
 

@@ -130,7 +130,7 @@ async def test_marks_reach_the_report_and_text_the_clipboard(tmp_path, tmp_path_
         assert str(tmp_path) not in user.app.screen.status.question.text
         await user.press("ctrl+u")
         await user.type(f"{out / 'report.json'}\n")
-        await user.sees("Enter again")
+        await user.sees("exists.")
         assert (out / "report.json").read_text() == "old"
         await user.press("enter")
         await user.sees("Saved")

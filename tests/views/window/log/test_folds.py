@@ -125,7 +125,7 @@ def test_the_first_failure_is_marked_and_python_is_highlighted(open_logs):
     ("case", "wanted"),
     [
         ("dali-segv-4-ranks", ["PyInit_backend_impl", "same stack on ranks 0-3"]),
-        ("fleet-mpi-rpc-abort", ["distributed_lookup_table", "same stack on ranks"]),
+        ("fleet-mpi-rpc-abort", ["distributed_lookup_table", "prefetch_core"]),
         (
             "maskrcnn-allocator-segv",
             ["MemoryBlock::Split", "Tensor::mutable_data", "GenerateProposalLabelsKernel"],
