@@ -68,6 +68,9 @@ def _roles(situation: Situation, best: Hypothesis, suspects: Sequence[Process]) 
         roles |= dict.fromkeys((end.process for end in clue.ends), role)
     if best.name == "own error" and best.clue:
         roles |= dict.fromkeys((end.process for end in best.clue.ends), "cause")
+        if len(best.clue.ends) >= situation.census.world > 1:
+            # The errors name no rank, but there is one for each.
+            roles |= {end.process: "cause" for end in situation.job.members if roles[end.process] == "silent"}
     for process in suspects:
         vanished = (
             best.name == "killed" and process.exit is not None and process.exit.signal in (None, "SIGKILL")

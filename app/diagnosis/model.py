@@ -60,6 +60,8 @@ class AttemptResult:
 
     failure: Failure | None = None
     trouble: Trouble | None = None
+    is_own_error: bool = False
+    """The failure is a process's own, and not its reaction to another's."""
     bus_id: str | None = None
     """Of the failure's device, such as `3b:00`."""
     failed_hosts: tuple[str, ...] = ()

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ..config.knowledge import launcher_file
 from ..config.prefixes import load_clues
 from ..parsers.lines.blocks import Bytes, Indexes, line_starts
 from ..parsers.lines.columns import PADDING, Columns, parser_for
@@ -110,7 +111,7 @@ class Indexer:
                 builder = self.builders[file.name] = LogBuilder(file, self._table)
                 builder.formats = self._formats
                 added.append(builder)
-        self._unread.update(builder for builder in added if not builder.file.side_file)
+        self._unread.update(builder for builder in added if _holds_a_log(builder.file))
         return added
 
     def poll(self, builders: Sequence[LogBuilder] | None = None) -> None:
@@ -256,6 +257,12 @@ class Indexer:
             columns = parser_for(formats, self._tags_only).parse(buffer, starts)
             numbers = self._number_writers(buffer, starts, columns, formats)
             builder.replace_prefixes(formats, self._lines(starts[:-1], numbers, columns, slice(None), []))
+
+
+def _holds_a_log(file: LogFile) -> bool:
+    """A launcher's JSON may read like one record of a log, but is to be read whole."""
+    known = launcher_file(file.name) if file.name.endswith(".json") else None
+    return not file.side_file and (known is None or known.holds == "log")
 
 
 def _text_of(log: Log, count: int) -> bytes | None:

@@ -17,6 +17,7 @@ _RUN_LINES = 8
 _HEAD_BYTES, _END_BYTES = 2048, 4096
 """What is read of a longer line, which is mostly a bar that was redrawn."""
 _SEARCHED_BYTES, _MOST_CANDIDATES = 16 << 20, 32
+_WORDS = re.compile(r"[A-Za-z][A-Za-z_ :=/]*")
 
 
 class Sampler:
@@ -51,15 +52,17 @@ class Sampler:
         """Look for a later line like the last step seen, since evaluation or warnings may follow it."""
         backwards = (self._lines[index] for index in sorted(self._lines, reverse=True))
         seen = next((line for line in backwards if step_reader().last(line.message)), None)
-        if seen is None:
-            return len(log)
-        start = max(seen.number, log.line_at(max(0, log.size - _SEARCHED_BYTES // max(1, logs_in_run))))
-        words = max(re.findall(r"[A-Za-z][A-Za-z_ :=/]*", seen.message[-_END_BYTES:]), key=len, default="/")
-        for index in islice(_lines_with(log, words.encode(), start), _MOST_CANDIDATES):
-            self._read(log, [index])
-            if index in self._lines and step_reader().last(self._lines[index].message):
-                return index + 1
-        return seen.number
+        start = log.line_at(max(0, log.size - _SEARCHED_BYTES // max(1, logs_in_run)))
+        words: Sequence[str] = step_reader().usual_words
+        if seen is not None:
+            start, found = max(seen.number, start), _WORDS.findall(seen.message[-_END_BYTES:])
+            words = [max(found, key=len, default="/")]
+        for word in words:
+            for index in islice(_lines_with(log, word.encode(), start), _MOST_CANDIDATES):
+                self._read(log, [index])
+                if index in self._lines and step_reader().last(self._lines[index].message):
+                    return index + 1
+        return seen.number if seen else len(log)
 
     def _read(self, log: Log, indexes: Iterable[int]) -> None:
         wanted = [index for index in indexes if index not in self._lines]

@@ -206,7 +206,7 @@ def _by_kind(facts: _Facts) -> _Suggestion:
         )
     elif failure.kind == "exit":
         text = Phrase("Look for where the code exits, and for the standard error of that process.")
-    elif any(each.role == "cause" for each in verdict.ranks) or not verdict.ranks:
+    elif facts.result.is_own_error:
         return _fix(facts)
     else:
         text = Phrase("Find the logs of the other ranks and nodes: these show only the victims.")

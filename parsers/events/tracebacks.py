@@ -153,7 +153,7 @@ def _read_frames(cursor: Cursor, event: Event, frames: list[Frame]) -> Line | No
         elif frames and indent_of(line) > frame_indent:
             frames[-1] = extend(frames[-1], line)
         elif EXCEPTION.match(text) or (
-            frames and indent_of(line) < frame_indent and _ends_frames(cursor, line)
+            frames and indent_of(line) <= frame_indent - 2 and _ends_frames(cursor, line)
         ):
             return line
         elif not is_filler(line):

@@ -73,7 +73,7 @@ def learn_formats(head: bytes, formats: FormatSet, clues: Clues) -> FormatSet:
         return formats
     # One record of each shape shows as many keys as all of them.
     records = {shape: line[starts[shape] :] for line, shape in reversed(sample.lines) if shape in starts}
-    are_most = 2 * sample.count(starts) > sample.size > 1
+    are_most = 2 * sample.count(starts) > sample.size
     return with_records([*records.values()], formats, clues, are_most=are_most)
 
 

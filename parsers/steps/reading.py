@@ -36,6 +36,7 @@ class StepReader:
 
     def __init__(self, document: Mapping[str, Any]) -> None:
         self.markers = tuple(map(Marker, document["markers"]))
+        self.usual_words: list[str] = document["usual_words"]
         self._sources: Mapping[str, list[str]] = document["patterns"]
         self._shorthands: Mapping[str, str] = document["shorthands"]
         self._compiled: dict[str, list[re.Pattern[str]]] = {}
@@ -136,8 +137,10 @@ class StepReader:
             is_step = "step" in spans and self._search("training", text) is not None
         if not is_step:
             return None
+        # A bar of epochs times epochs.
+        times = ("seconds_left",) if bar and "step" not in spans and "total_epochs" in spans else _TIMES
         return _Layout(
-            spans | self._spans(_TIMES, text),
+            spans | self._spans(times, text),
             losses,
             hides_nan=self._search("nan_gradient", text) is not None,
             should_fall=bool(whole_losses) and not self._search("restless_loss", text),

@@ -84,7 +84,7 @@ def test_founding_stacks_fold_to_the_frames_that_matter(name, form, total, shown
 def test_thousands_of_harmless_lines_change_nothing(case):
     """Enough files are added for only a few lines of each end to be kept."""
     padding = "".join(f"cache entry {number} refreshed\n" for number in range(2000))
-    files = {f"other/{number}.log": "nothing to report\n" for number in range(130)}
+    files = {f"other/part-{number}.log": "nothing to report\n" for number in range(130)}
     for name, text in files_of(case).items():
         if re.search(r"workerlog|console", name):
             lines = text.splitlines(keepends=True)

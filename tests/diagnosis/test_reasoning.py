@@ -235,3 +235,32 @@ def test_the_launchers_blame_and_echoes_are_explained():
     echoes = [each for each in found.incidents if each.file == "console.log"]
     assert echoes and all(each.is_echo and each.identity.rank == 0 for each in echoes)
     assert verdict.finished
+
+
+def test_an_error_that_the_job_keeps_outliving_is_no_failure_at_the_end(tmp_path):
+    caught = 'Traceback (most recent call last):\n  File "a.py", line 3, in score\nTypeError: no answer\n'
+    habit = "".join(steps(step, step + 3) + caught for step in range(1, 40, 4))
+    assert answer(judge(tmp_path / "a", {"out.log": habit})) == ("ok", None)
+    assert answer(judge(tmp_path / "b", {"out.log": steps() + caught})) == ("failed", None)
+
+
+def test_a_warning_at_start_up_is_no_evidence_once_much_has_followed(tmp_path):
+    warning = "b:412:470 [0] init.cc:9 NCCL WARN NET/OFI no such symbol\n"
+    end = "slurmstepd: error: *** JOB 7 ON a CANCELLED AT 2025-03-14T09:01:06 ***\n"
+    assert "warning" in judge(tmp_path / "a", {"out.log": warning + end}).verdict.headline
+    assert (
+        "warning" not in judge(tmp_path / "b", {"out.log": warning + "answer\n" * 900 + end}).verdict.headline
+    )
+
+
+def test_errors_that_name_no_rank_are_every_ranks_if_there_is_one_for_each(tmp_path):
+    start = "".join(f"process 410{rank} spawned with command: ['--local_rank={rank}']\n" for rank in range(3))
+    verdict = judge(tmp_path, {"out.log": start + traceback("Oops: no") * 3}).verdict
+    assert ([each.role for each in verdict.ranks], verdict.advice.action) == (["cause"] * 3, "fix")
+
+
+def test_the_pieces_of_tracebacks_that_tore_each_other_are_one_error(tmp_path):
+    whole = traceback("KeyError: 'text'")
+    torn = "".join(whole.splitlines(keepends=True)[:3]) + " > reading the index\n" + whole
+    verdict = judge(tmp_path, {"out.log": torn + torchrun_failure(1, 1, 4101)}).verdict
+    assert verdict.headline.endswith("KeyError: 'text'")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from verdict_logs import EPOCH, answer, banner, judge, sigterm, steps, traceback, workerlogs
+from verdict_logs import EPOCH, answer, banner, judge, sigterm, steps, torchrun_failure, traceback, workerlogs
 
 NO_SCRIPT = "python: can't open file 'train.py': [Errno 2] No such file or directory\n"
 NO_MODULE = traceback("ModuleNotFoundError: No module named 'yaml'")
@@ -84,3 +84,20 @@ def test_a_worker_that_died_on_import_had_no_part_in_a_run_that_trained_on(tmp_p
     rerun = NO_MODULE + banner(4101) + steps()
     assert answer(judge(tmp_path / "a", workerlogs(rerun, NO_MODULE))) == ("ok", None)
     assert answer(judge(tmp_path / "b", workerlogs(rerun + sigterm(4101), NO_MODULE * 2))) == ("failed", 1)
+
+
+def test_a_start_whose_opening_lines_lie_apart_is_cut_once(tmp_path):
+    def run(pid, minute):
+        opening = "loading the settings now\n\n\n\n\nchecking the machine now\n"
+        return opening + banner(pid, f"0314 09:{minute}:00")
+
+    text = run(4101, 10) + traceback() + run(4201, 20) + run(4301, 30) + steps(minute="2025-03-14 09:31")
+    history = judge(tmp_path, workerlogs(text)).verdict.history
+    assert [each.started for each in history] == [f"03-14 09:{minute}:00.120000" for minute in (10, 20, 30)]
+
+
+@pytest.mark.parametrize(("count", "outcome"), [(20, "failed"), (900, "ok")])
+def test_more_steps_after_the_launchers_last_word_than_a_buffer_holds_are_a_rerun(tmp_path, count, outcome):
+    later = "".join(f"step {step}/5000 loss={1 / step:.5f}\n" for step in range(1, count))
+    verdict = judge(tmp_path, {"out.log": traceback() + torchrun_failure(0, 1, 4101) + later}).verdict
+    assert verdict.outcome == outcome

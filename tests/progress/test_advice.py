@@ -12,7 +12,9 @@ CHECKPOINT = Checkpoint(path="out/checkpoint-1500", step=1500)
 
 def attempt(summary="RuntimeError: broken", kind="exception", trouble=None, host="gpu06", step=1840, **more):
     failure = Failure(kind=kind, summary=summary, rank=2, host=host, step=step, device="4")
-    return AttemptResult(failure=failure, trouble=trouble, **{"failed_hosts": (host,)} | more)
+    return AttemptResult(
+        failure=failure, trouble=trouble, is_own_error=True, **{"failed_hosts": (host,)} | more
+    )
 
 
 def advice_on(*results, causes=(2,), hosts=("gpu05", "gpu06"), outcome="failed", **fields):

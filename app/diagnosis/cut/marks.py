@@ -140,6 +140,8 @@ class RunSoFar:
     """What has been seen since the last cut."""
 
     first: int
+    opened: set[str]
+    """The opening lines that this run has printed."""
     busy_until: int = 0
     """The last line that is surely this run's."""
     started_at: float | None = None
@@ -178,8 +180,9 @@ class RunSoFar:
 
     def add(self, mark: CutMark, traits: FileTraits) -> None:
         if isinstance(mark, OpeningAgain):
-            if mark.first > self.first + _OPENING_LINES or self.busy_until:
+            if mark.shape in self.opened or self.busy_until:
                 self.openings_again.setdefault(mark.shape, mark.first)
+            self.opened.add(mark.shape)
             return
         if self.started_at is None and mark.stamp:
             self.started_at = mark.when.earliest

@@ -19,22 +19,25 @@ from .marks import (
 
 _START_UP_SECONDS, _LONGEST_START_UP_SECONDS = 15, 600
 """Ranks that share a stream start about this close together; one process may start this slowly."""
+_NODES_START_SECONDS = 120
+"""The launchers of a job's nodes, which may share a stream, start about this close together."""
 _REPORT_LAG_SECONDS, _LINGERING_SECONDS, _LONGEST_TIMEOUT_SECONDS = 3, 120, 6 * 3600
 """How long a run can go on after a launcher's report, after a signal, and after one rank's death."""
 _FEWEST_WORKER_THREADS = 3
-_PAGE = 50
+_PAGE, _BUFFERED_LINES = 50, 200
 
 
 def find_restarts(log: SeenLog) -> list[int]:
     """The first line of each run but the first."""
-    traits, run = FileTraits(log), RunSoFar(1)
+    traits = FileTraits(log)
+    run = RunSoFar(1, set(traits.openings))
     cuts: list[int] = []
     marks = traits.marks()
     for mark in marks:
         if _begins_run(mark, run, traits):
             cut = _first_line(mark, run, traits)
             cuts += [cut] if cut > (cuts[-1] if cuts else 1) else []
-            run = RunSoFar(mark.first if isinstance(mark, OpeningAgain) else cut)
+            run = RunSoFar(mark.first if isinstance(mark, OpeningAgain) else cut, set(run.openings_again))
         run.add(mark, traits)
     if not cuts:
         return cuts
@@ -86,7 +89,9 @@ def _starts_again(claim: Claim, run: RunSoFar, traits: FileTraits) -> bool:
         return False
     again = start_key(claim) in run.starts
     got_going = run.has_ended or bool(run.last_steps)
-    return (got_going and (again or not traits.has_several_nodes)) or (again and _is_late(claim, run))
+    return (got_going and (again or not traits.has_several_nodes)) or (
+        again and _is_late(claim, run, _NODES_START_SECONDS)
+    )
 
 
 def _is_another_job(claim: Claim, run: RunSoFar) -> bool:
@@ -153,6 +158,9 @@ def _steps_after_the_end(step: SeenStep, run: RunSoFar, traits: FileTraits) -> b
         # A scheduler's clock may be in another zone than the job's, so its time proves nothing alone.
         on_one_clock = "time" not in ending.fields or bool(run.openings_again)
         return on_one_clock and step.when.earliest >= ending.when.earliest + lag
+    later = between(traits.tracks[step.origin].steps, step.first)[: _BUFFERED_LINES + 1]
+    if run.is_over and run.deaths and sum(1 + each.line.skipped_before for each in later) > _BUFFERED_LINES:
+        return True
     restarts = ending.launcher is not None and ending.launcher.restarts_silently
     return restarts and ending.statement.blames and not traits.has_last_word
 

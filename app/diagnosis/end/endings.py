@@ -19,7 +19,7 @@ def find_endings(census: Census) -> JobEnd:
     success = _success(census, [each for each, _ in exits])
     is_troubled = any(each.code != 0 for each, _ in exits) or _anyone_reacts(census)
     reader = _EndingReader(
-        census, aftermath, Fates(census, aftermath, is_troubled), exits, success is not None
+        census, aftermath, Fates(census, aftermath, is_troubled).weigh(), exits, success is not None
     )
     return JobEnd(ends=[*map(reader.read, census.processes)], exits=exits, success=success)
 
@@ -62,7 +62,7 @@ class _EndingReader:
         self,
         census: Census,
         aftermath: Aftermath,
-        fates: Fates,
+        fates: Mapping[Process, Mapping[SeenError, Fate]],
         exits: Sequence[tuple[Exit, Process | None]],
         succeeded: bool,
     ) -> None:
@@ -79,8 +79,7 @@ class _EndingReader:
         )
 
     def read(self, process: Process) -> ProcessEnd:
-        done = next((each for each in reversed(process.claims) if each.says == "done"), None)
-        fates = self._fates.of_process(process, done) if process.errors else {}
+        done, fates = process.done, self._fates.get(process, {})
         standing = [] if self._succeeded else [each for each in fates if fates[each] != "outlived"]
         error = _first_telling(standing, fates, process.may_be_several)
         later = standing[standing.index(error) + 1 :] if error else []

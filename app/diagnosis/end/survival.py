@@ -1,13 +1,13 @@
 """Decide whether a process outlived an error. What the job did afterwards decides, not the error's words."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Literal
 
 from ...parsers.events.signals import STOPPING
 from ...parsers.lines.formats import Level
 from ..identify.model import Census, Process
-from ..observe.model import Claim, Observation, SeenError, SeenStep, between
+from ..observe.model import Claim, Observation, SeenError, SeenStep, Track, between
 
 Fate = Literal["outlived", "doubtful", "fatal"]
 STEPS_IN_FLIGHT = 3
@@ -16,6 +16,7 @@ PAGE = 30
 """More routine lines than this are no process's clean-up."""
 _BUFFERED_STEPS, _CLOSING_BARS = 200, 4
 _CLEAN_UP_SECONDS = 600
+_HABIT = 5
 _READER_THREADS = ("_thread_loop", "_pin_memory_loop", "__thread_main__", "_worker_loop")
 
 
@@ -29,7 +30,9 @@ class Aftermath:
         for process in census.processes:
             for step in _without_copies(process.steps):
                 self._by_process[process, step.origin.file].append(step)
+        self._tracks_by_file: defaultdict[str, list[Track]] = defaultdict(list)
         for origin, track in census.tracks.items():
+            self._tracks_by_file[origin.file].append(track)
             self._by_file[origin.file] += _without_copies(track.steps)
         for steps in (*self._by_file.values(), *self._by_process.values()):
             steps.sort(key=lambda step: step.first)
@@ -60,6 +63,12 @@ class Aftermath:
         return seen.stamp is not None and any(
             nodes[step.origin] == nodes[seen.origin] and _is_later(step, seen) for step in lasts
         )
+
+    def got_past(self, warning: Observation) -> bool:
+        """Whether steps, or more lines than any rank writes before it waits, follow in any stream."""
+        tracks = self._tracks_by_file[warning.origin.file][:PAGE]
+        output = max(track.output_after(warning.last) for track in tracks)
+        return output > _BUFFERED_STEPS or self.job_went_on(warning)
 
     def output(self, seen: Observation) -> int:
         return self._census.tracks[seen.origin].output_after(seen.last)
@@ -96,7 +105,20 @@ class Fates:
         self._census, self._after, self._is_troubled = census, aftermath, is_troubled
         self._files_of_launchers = {log.file for log in census.attempt.logs if log.place.of_launcher}
 
-    def of_process(self, process: Process, done: Claim | None) -> dict[SeenError, Fate]:
+    def weigh(self) -> dict[Process, dict[SeenError, Fate]]:
+        """A kind of error that the job keeps outliving is no failure at its log's end either."""
+        fates = {each: self._of_process(each) for each in self._census.processes if each.errors}
+        pairs = [(own, error) for own in fates.values() for error in own]
+        habits = Counter(_habit_of(error) for own, error in pairs if own[error] == "outlived")
+        total = habits.total()
+        for own, error in pairs if not self._is_troubled else ():
+            is_usual = habits[_habit_of(error)] >= _HABIT or (own[error] == "doubtful" and total >= PAGE)
+            if is_usual and not error.is_uncaught and not starves(error):
+                own[error] = "outlived"
+        return fates
+
+    def _of_process(self, process: Process) -> dict[SeenError, Fate]:
+        done = process.done
         fates = {each: self._fate(each, process, done) for each in process.errors if not each.is_dump}
         last = next((each for each in reversed(fates) if fates[each] == "fatal"), None)
         if len(fates) > 1 and process.writes_alone and last and last.meaning not in ("stopped", "symptom"):
@@ -183,6 +205,11 @@ class Fates:
         ):
             return "fatal"
         return "fatal" if is_logged and level == Level.NONE and not output else "doubtful"
+
+
+def _habit_of(error: SeenError) -> object:
+    """Where it was raised, or else its type: the messages of one fault differ with the data."""
+    return error.frame or error.words.partition(":")[0]
 
 
 def starves(error: SeenError) -> bool:

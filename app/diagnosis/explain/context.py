@@ -71,6 +71,12 @@ def _with_faults(account: Account, situation: Situation, decision: Decision) -> 
         if struck is not None or (fits and (best.name != "own error" or account.kind == "killed")):
             kind = "oom" if statement.kind == "oom" else account.kind
             summary = f"{account.summary}\n{fault.message}"
+            if kind == "oom" and account.kind == "killed" and best.name in ("killed", "unexplained exit"):
+                headline = Phrase(
+                    "{who} got SIGKILL for running out of host memory",
+                    who=describe_all(best.suspects) if best.suspects else name_of(best.suspect),
+                )
+                account = replace(account, headline=headline)
             account = replace(
                 account, kind=kind, summary=summary, trouble=statement.trouble or account.trouble
             )

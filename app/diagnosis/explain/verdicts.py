@@ -113,6 +113,7 @@ class Explanation:
         return AttemptResult(
             failure=self._failure,
             trouble=self._account.trouble,
+            is_own_error=self._best.name == "own error",
             bus_id=next(
                 filter(None, (bus_id_of(each.fields) for each in faults)), suspect.bus_id if suspect else None
             ),
@@ -151,10 +152,14 @@ class Explanation:
     def _witnesses(self) -> Iterator[Observation]:
         """What can give the failure's time: its own line, and then the launcher's and the peers' words."""
         situation, end, seen = self._situation, self._end, self._best.seen
+        exits = [each.claim for each, process in situation.job.exits if process is self._best.suspect]
+        # A launcher's report is written after the time that it gives.
+        stated = [each for each in exits if "time" in each.fields]
+        yield from stated if seen in exits else []
         yield from [seen] if seen else []
         if end is not None:
             yield from (each for each in end.process.errors if each not in end.outlived)
-        yield from (each.claim for each, process in situation.job.exits if process is self._best.suspect)
+        yield from (*stated, *exits)
         yield from sorted(
             situation.census.claims("stop", "exit", "signalled", "end"), key=lambda each: each.when.earliest
         )
@@ -214,6 +219,8 @@ class Explanation:
         cancelled = any("job" in each.fields for each in census.claims("signalled"))
         launcher_died = any(each.event.form == "traceback" and each.is_uncaught for each in census.relays)
         if job.success or job.bad_exits or census.claims("end") or cancelled or launcher_died:
+            return True
+        if (self._best.outcome, self._best.ceiling) == ("ok", "high") and not census.lacks_rank_files:
             return True
         if self._best.outcome == "hung" or any(
             each.node_launcher and each.node_launcher.echoes for each in census.tracks.values()

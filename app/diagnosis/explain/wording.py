@@ -15,7 +15,10 @@ from ..observe.model import Observation, SeenError
 
 EVIDENCE_WIDTH = 160
 _MOST_RANGES = 6
-_SENTENCE_END = re.compile(r"(?<=\S{2}[.!]) (?=[A-Z])|(?<=。)")
+_WHOLE_SENTENCE = 1.2
+"""A sentence that is only this much too long stays whole."""
+_LONG_WORD = re.compile(r"(?<![!-~])([!-~]{20})[!-~]{8,}([!-~]{20})")
+_SENTENCE_END = re.compile(r"(?:(?<=\S{2}[.!])|(?<= \d\.)) (?=[A-Z(])|(?<=。)")
 
 
 def shorten(text: str, width: int = EVIDENCE_WIDTH) -> str:
@@ -27,6 +30,11 @@ def shorten(text: str, width: int = EVIDENCE_WIDTH) -> str:
     if fitting := [end for end in ends if width // 3 <= end <= width]:
         return text[: fitting[-1]]
     text = text[: next((end for end in ends if end > width), len(text))]
+    if len(text) <= width * _WHOLE_SENTENCE:
+        return text
+    text = _LONG_WORD.sub(r"\1…\2", text)
+    if len(text) <= width * _WHOLE_SENTENCE:
+        return text
     head, tail = text[: width * 3 // 5], text[-(width * 2 // 5 - 1) :]
     head = head.rpartition(" ")[0] if " " in head[len(head) // 2 :] else head
     tail = tail.partition(" ")[2] if " " in tail[: len(tail) // 2] else tail

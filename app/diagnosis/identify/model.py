@@ -67,6 +67,11 @@ class Process:
     def writes_alone(self) -> bool:
         return bool(self.tracks) and not self.may_be_several
 
+    @property
+    def done(self) -> Claim | None:
+        """Its last word that it has finished."""
+        return next((each for each in reversed(self.claims) if each.says == "done"), None)
+
     @cached_property
     def last_step(self) -> SeenStep | None:
         """The furthest of the last steps of its streams."""

@@ -27,6 +27,8 @@ _BY_REACTION: dict[str | None, ClueKind] = {
 }
 _BY_WORDS = ("own error", "symptom", "unclear error", "doubtful error")
 
+_Groups = defaultdict[tuple[ClueKind, object], list[tuple[ProcessEnd, Observation]]]
+
 
 def assess(census: Census, job: JobEnd, stalled_seconds: float | None, is_incomplete: bool) -> Situation:
     clocks, aftermath = Clocks(census), Aftermath(census)
@@ -58,7 +60,7 @@ def assess(census: Census, job: JobEnd, stalled_seconds: float | None, is_incomp
         clues=clues,
         before_signal=frozenset(clue for clue in clues if signal and _came_before(clue, signal, clocks)),
         warnings=[
-            each for each in census.claims("warning") if not job.success and not aftermath.job_went_on(each)
+            each for each in census.claims("warning") if not job.success and not aftermath.got_past(each)
         ],
         still_seconds=still_seconds(
             census, clocks, [signal] if signal else [*last_words, *(each.claim for each in job.bad_exits[:1])]
@@ -70,10 +72,11 @@ def assess(census: Census, job: JobEnd, stalled_seconds: float | None, is_incomp
 
 def _of_processes(job: JobEnd) -> Iterator[Clue]:
     """One clue for all the processes that ended alike."""
-    groups: defaultdict[tuple[ClueKind, object], list[tuple[ProcessEnd, Observation]]] = defaultdict(list)
+    groups: _Groups = defaultdict(list)
     unnamed_errors = any(end.error and end.process.is_anonymous and not end.exit for end in job.ends)
     # Listed with no exit code beside a victim, a process may be the cause or another victim.
-    listed_only = any(end.reaction in ("lost", "waited") for end in job.ends) and len(job.bad_exits) > 1
+    listed = [end for end in job.ends if end.exit and end.exit.is_bad]
+    listed_only = any(end.reaction in ("lost", "waited") for end in job.ends) and len(listed) > 1
     for end in job.ends:
         exit_, error = end.exit, end.error
         is_dead = exit_ is not None and exit_.is_bad and not end.was_stopped
@@ -96,6 +99,7 @@ def _of_processes(job: JobEnd) -> Iterator[Clue]:
             groups[kind, error.likeness if kind in _BY_WORDS else None].append((end, error))
         elif end.was_stopped and (word := exit_.claim if exit_ else end.process.told_to_stop):
             groups["stop", None].append((end, word))
+    _join_torn_errors(groups)
     # A launcher ends the idle servers once the trainers have finished.
     stopped = [end.process for end, _ in groups.get(("stop", None), ())]
     are_servers = all(each.rank is None and each.identity.label for each in stopped)
@@ -107,6 +111,18 @@ def _of_processes(job: JobEnd) -> Iterator[Clue]:
         return
     for (kind, _), members in groups.items():
         yield Clue(kind, [end for end, _ in members], [seen for _, seen in members])
+
+
+def _join_torn_errors(groups: _Groups) -> None:
+    """Processes that fail at once in one stream tear each other's tracebacks. The pieces are one error."""
+    worded = [key for key in groups if key[0] in ("own error", "doubtful error") and key[1]]
+    whole = min(worded, key=lambda key: (key[0] != "own error", -len(groups[key])), default=None)
+    if whole is None:
+        return
+    streams = {seen.origin for _, seen in groups[whole]}
+    for key in [key for key in groups if key[0] == "doubtful error" and key[1] in (whole[1], "")]:
+        if key != whole and all(seen.origin in streams for _, seen in groups[key]):
+            groups[whole] += groups.pop(key)
 
 
 def _of_the_job(census: Census, job: JobEnd, aftermath: Aftermath) -> Iterator[Clue]:

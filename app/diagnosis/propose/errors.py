@@ -63,7 +63,7 @@ def _first_of(clue: Clue, situation: Situation) -> tuple[ProcessEnd, SeenError, 
     clocks, blamed = situation.clocks, situation.census.blamed
     errors = {end: end.error for end in clue.ends if end.error}
     times = {end: clocks.when(error) for end, error in errors.items()}
-    soonest = min(errors, key=lambda end: times[end].latest)
+    soonest = min(errors, key=lambda end: (not errors[end].event.summary, times[end].latest))
     limit, origin = times[soonest].latest, errors[soonest].origin
     tied = [
         end
@@ -76,6 +76,7 @@ def _first_of(clue: Clue, situation: Situation) -> tuple[ProcessEnd, SeenError, 
         time = times[end].earliest if errors[end].is_timed else float("inf")
         process = end.process
         return (
+            not errors[end].event.summary,
             process.is_anonymous,
             errors[end].first if by_line else 0,
             time,
@@ -176,6 +177,9 @@ def _surely_first(
     if len(clue.ends) > 1:  # Which was first matters little if there is no other rank.
         alike = set(clue.ends)
         return len(alike) >= census.world and all(each in alike for each in situation.job.members)
+    members = situation.job.members
+    if end.process.is_anonymous and len(members) >= census.world > 1 and all(each.error for each in members):
+        return False  # Every rank has an error of its own name, so this one is a stranger's.
     is_unseen = census.lacks_rank_files or (census.has_rank_files and census.missing_ranks)
     return (end.process.is_certain or end.process.rank is None) and not is_unseen
 

@@ -28,6 +28,7 @@ def went_silent(situation: Situation) -> Iterator[Hypothesis]:
     if (
         not suspects
         and len(unheard) == 1
+        and census.by_rank
         and (census.stated_world or len(complainers) > 1)
         and not census.lacks_rank_files
     ):

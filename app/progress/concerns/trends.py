@@ -1,7 +1,7 @@
 """A pace or a loss that has become worse than the run's own past."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 from statistics import median, quantiles
 
 from ...base.phrases import Phrase
@@ -60,6 +60,8 @@ def bad_loss(course: Course) -> Concern | None:
 
 def _one_curve(readings: list[Reading]) -> list[Reading]:
     """Without the summaries of epochs, and what came before a new fold or stage began to count."""
+    # A bar draws one loss many times, which would make any curve look calm.
+    readings = [next(same) for _, same in groupby(readings, key=_drawn_loss)]
     numbered = [each for each in readings if each.step.number is not None]
     readings = numbered if 2 * len(numbered) > len(readings) else readings
     restarts = [
@@ -71,6 +73,10 @@ def _one_curve(readings: list[Reading]) -> list[Reading]:
         )
     ]
     return readings[max(restarts, default=0) :]
+
+
+def _drawn_loss(reading: Reading) -> object:
+    return reading.step.loss if "%|" in reading.line.message else reading
 
 
 def _divergence(course: Course, readings: Sequence[Reading], losses: list[float]) -> Concern | None:
