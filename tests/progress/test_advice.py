@@ -13,7 +13,7 @@ CHECKPOINT = Checkpoint(path="out/checkpoint-1500", step=1500)
 def attempt(summary="RuntimeError: broken", kind="exception", trouble=None, host="gpu06", step=1840, **more):
     failure = Failure(kind=kind, summary=summary, rank=2, host=host, step=step, device="4")
     return AttemptResult(
-        failure=failure, trouble=trouble, is_own_error=True, **{"failed_hosts": (host,)} | more
+        failure=failure, trouble=trouble, **{"failed_hosts": (host,), "is_own_error": True} | more
     )
 
 
@@ -65,7 +65,7 @@ def test_each_kind_of_failure(kind, trouble, action, words):
 
 
 def test_victims_alone_cannot_tell_and_an_interruption_needs_only_a_restart():
-    assert advice_on(attempt(), causes=()).action == "inspect"
+    assert advice_on(attempt(is_own_error=False), causes=()).action == "inspect"
     assert advice_on(attempt(kind="signal"), outcome="interrupted").action == "restart"
 
 

@@ -53,7 +53,8 @@ def title(error: SeenError, width: int = HEADLINE_WIDTH) -> str:
         )
     words = shorten(error.words, width) or Phrase("an error whose message is lost")
     # Any operator may be the first to miss a library or a device.
-    if error.operator and not (error.signature and error.signature.trouble in ("environment", "memory")):
+    is_anywhere = error.signature and error.signature.trouble in ("environment", "memory")
+    if error.operator and not is_anywhere and "operator" not in words:
         return Phrase("{error} in operator {name}", error=words.rstrip("."), name=error.operator)
     return words
 
