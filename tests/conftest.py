@@ -1,4 +1,5 @@
 import os
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -6,6 +7,8 @@ from hypothesis import HealthCheck, settings
 import paddlelogview.views.window  # noqa: F401 - it sets PySide up, and must come before pytest-qt loads it
 from paddlelogview.base.language import set_language
 
+# One cache for all the tests, and never the real user's.
+os.environ["PADDLELOGVIEW_CACHE"] = str(Path(__file__).parents[1] / ".pytest_cache" / "paddlelogview")
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 settings.register_profile(

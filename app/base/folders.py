@@ -17,3 +17,8 @@ def config_folder() -> Path:
 def data_folder() -> Path:
     """Annotations."""
     return Path(os.environ.get("PADDLELOGVIEW_DATA") or platformdirs.user_data_path(_NAME, appauthor=False))
+
+
+def cache_folder() -> Path:
+    """What can be made again."""
+    return Path(os.environ.get("PADDLELOGVIEW_CACHE") or platformdirs.user_cache_path(_NAME, appauthor=False))

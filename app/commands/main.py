@@ -1,5 +1,6 @@
 """The `paddlelogview` command: picks a subcommand, and turns errors into messages."""
 
+import gc
 import io
 import os
 import sys
@@ -81,4 +82,5 @@ def main() -> None:
             error=repr(error),
         )
         warn([problem])
+    gc.freeze()  # Or Python would search every module for garbage on its way out.
     sys.exit(status)

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import fields
 from typing import Any, get_args
 
+import msgspec
+
 from ..parsers.events.launchers import Contents, FileName, Launcher
 from ..parsers.events.patterns import (
     Boilerplate,
@@ -18,6 +20,7 @@ from ..parsers.events.patterns import (
 from ..parsers.lines.formats import FormatError, build_format
 from ..parsers.lines.matching import Finder
 from ..parsers.stacks.folding import FrameClass
+from ..parsers.stacks.frames import FrameFormat
 from .toml_files import lower_keys
 
 _TYPES: Mapping[str, Any] = {
@@ -52,10 +55,12 @@ def build_entry(name: str, table: Mapping[str, Any]) -> Any:
     return build_format(table) if name == "format" else _TYPES[name](**_arguments(table))
 
 
+def build_frame_format(table: Mapping[str, Any]) -> FrameFormat:
+    return FrameFormat(**{key: value for key, value in table.items() if key not in _SAMPLES})
+
+
 def build_users_entry(name: str, table: object) -> Any:
     """The entry of a user's table. Raises ValueError, with the reason."""
-    import msgspec  # Most users have no such file.
-
     if name not in TABLES or not isinstance(table, dict):
         raise FormatError(f"{name!r} is none of {', '.join(f'[[{each}]]' for each in TABLES)}")
     table = _spelled_plainly(lower_keys(table))

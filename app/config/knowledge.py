@@ -1,8 +1,6 @@
 """Load the formats, launchers and failure patterns that we ship, and the user's own."""
 
 import os
-import re
-import tomllib
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -10,6 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from ..base.cache import parse_shipped
 from ..base.errors import InputError
 from ..base.folders import CONFIG_VARIABLE, config_folder
 from ..base.phrases import Phrase
@@ -20,16 +19,15 @@ from ..parsers.lines.excerpt import Marker
 from ..parsers.lines.formats import FormatSet
 from ..parsers.lines.guarded import GuardedPattern
 from ..parsers.stacks.folding import Folder
-from ..parsers.stacks.frames import FrameFormat, FrameFormats
+from ..parsers.stacks.frames import FrameFormats
 from ..resources import RESOURCES
-from .entries import build_entry, build_users_entry, tables_of
+from .entries import build_entry, build_frame_format, build_users_entry, tables_of
 from .toml_files import read_toml
 
 VERSION = 1
 _SHIPPED = ("launchers/files.toml", "formats.toml", "causes.toml", "statements.toml", "noise.toml")
 """These come after the launchers' own files."""
 _USER_FOLDERS = ("launchers", "formats")
-_SAMPLES = re.compile(r"^(?:examples|rejects) = \[(?:.+\]|(?:\n {4}.+)+\n\])$", re.MULTILINE)
 
 Entries = list[tuple[str, Any]]
 
@@ -89,12 +87,11 @@ def _load_file_names(_config_folder: str | None) -> FileNames:
 
 @cache
 def load_frame_formats() -> FrameFormats:
-    return FrameFormats([FrameFormat(**table) for table in _read_shipped("stacks.toml")["frame"]])
+    return FrameFormats([build_frame_format(table) for table in _read_shipped("stacks.toml")["frame"]])
 
 
 def _read_shipped(file: str) -> dict[str, Any]:
-    # The examples are for the tests, and would double the time that this takes.
-    return tomllib.loads(_SAMPLES.sub("", (RESOURCES / file).read_text("utf-8")))
+    return parse_shipped((RESOURCES / file).read_text("utf-8"))
 
 
 @cache

@@ -1,8 +1,8 @@
 """Load the patterns that read step lines."""
 
-import tomllib
 from functools import cache
 
+from ..base.cache import parse_shipped
 from ..parsers.steps.reading import StepReader
 from ..resources import RESOURCES
 
@@ -11,4 +11,4 @@ from ..resources import RESOURCES
 def step_reader() -> StepReader:
     # The examples, at the end, are for the tests.
     patterns, _, _ = (RESOURCES / "progress.toml").read_text("utf-8").partition("\n[[example]]")
-    return StepReader(tomllib.loads(patterns))
+    return StepReader(parse_shipped(patterns))

@@ -1,13 +1,13 @@
 """The versions, devices and configuration that a run's logs print."""
 
 import re
-import tomllib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
+from ..base.cache import parse_shipped
 from ..base.plain_text import clip
 from ..diagnosis.model import Diagnosis
 from ..parsers.lines.excerpt import Excerpt
@@ -43,7 +43,7 @@ class _FactRule(NamedTuple):
 
 @cache
 def _knowledge() -> tuple[list[_FactRule], re.Pattern[str], re.Pattern[str]]:
-    tables = tomllib.loads((RESOURCES / "environment.toml").read_text("utf-8"))
+    tables = parse_shipped((RESOURCES / "environment.toml").read_text("utf-8"))
     rules = [_FactRule(t["section"], t["name"], t["hint"], re.compile(t["pattern"])) for t in tables["fact"]]
     assignment = r"""(?:^|Setting |NCCL INFO |[{,"'] ?|name=')([A-Z][A-Za-z0-9_]+)"""
     assignment += r"""(?:=|["']: ["']|', current_value='?| set by environment to )([^\s"']*[^\s"',.])"""

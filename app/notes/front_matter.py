@@ -46,9 +46,12 @@ def is_web_address(text: str) -> bool:
     return re.fullmatch(r"(?i)https?://[^\s/<>\"][^\s<>\"]*", text) is not None
 
 
+def spelled_plainly(table: dict[str, Any]) -> dict[str, Any]:
+    return {key: _plain(key, value) for key, value in lower_keys(table).items()}
+
+
 def convert_front_matter(table: dict[str, Any]) -> FrontMatter:
-    """Check the version, the keys and their types. Raises FrontMatterError."""
-    table = {key: _plain(key, value) for key, value in lower_keys(table).items()}
+    """Check the version, keys and types of a table that is spelled plainly. Raises FrontMatterError."""
     version = table.pop("version", None)
     if isinstance(version, int) and version > VERSION:
         newer = Phrase("this note is of version {version}, and needs a newer paddlelogview", version=version)

@@ -4,11 +4,13 @@ import re
 from pathlib import Path
 from typing import Any
 
+from ..base.cache import open_cache
 from ..base.errors import InputError
 from ..base.phrases import Phrase
 from ..base.textfiles import parse_toml, read_text
 from ..config.migration import repair_toml, store_migrated
-from .front_matter import FrontMatterError, check_front_matter, convert_front_matter
+from ..parsers.compiled import compiled
+from .front_matter import FrontMatterError, check_front_matter, convert_front_matter, spelled_plainly
 from .model import Note
 
 _OPENING = re.compile(r"\s*\+\+\+[^\S\n]*(?=\n)")
@@ -51,10 +53,12 @@ def read_note(path: Path) -> tuple[Note, str]:
 def parse_note(text: str, path: Path, shipped: bool = False) -> Note:
     """Parse a note, or raise NoteError. A shipped note's checks and examples are left to the tests."""
     head, source, rest = _split(text, path)
-    table = _parse_table(source.partition("\n[examples]")[0] if shipped else source, head, path)
     try:
-        front = convert_front_matter(table)
-        if not shipped:
+        if shipped:
+            open_cache()
+            front = convert_front_matter(compiled(_plain_table, source.partition("\n[examples]")[0]))
+        else:
+            front = convert_front_matter(spelled_plainly(_parse_table(source, head, path)))
             check_front_matter(front)
     except FrontMatterError as error:
         raise NoteError(path, line_of(text, *error.keys), error.problem) from None
@@ -89,6 +93,10 @@ def _split(text: str, path: Path) -> tuple[str, str, str]:
         problem = Phrase("the front matter has no closing line of +++")
         raise NoteError(path, opening[0].count("\n") + 1, problem)
     return opening[0], text[opening.end() : closing.start()], text[closing.start() :]
+
+
+def _plain_table(source: str) -> dict[str, Any]:
+    return spelled_plainly(parse_toml(source))
 
 
 def _parse_table(source: str, head: str, path: Path) -> dict[str, Any]:

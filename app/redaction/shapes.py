@@ -1,13 +1,13 @@
 """Find secrets by the shapes in resources/secrets.toml."""
 
 import re
-import tomllib
 from collections.abc import Iterator
 from functools import cache
 from typing import Literal, NamedTuple
 
 import msgspec
 
+from ..base.cache import parse_shipped
 from ..base.phrases import Phrase
 from ..resources import RESOURCES
 
@@ -38,7 +38,7 @@ class SecretShape(msgspec.Struct, forbid_unknown_fields=True):
 
 @cache
 def secret_shapes() -> list[SecretShape]:
-    tables = tomllib.loads((RESOURCES / "secrets.toml").read_text("utf-8"))
+    tables = parse_shipped((RESOURCES / "secrets.toml").read_text("utf-8"))
     return msgspec.convert(tables["shape"], list[SecretShape])
 
 

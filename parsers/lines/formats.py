@@ -108,7 +108,7 @@ def _compile(name: str, pattern: object) -> GuardedPattern[bytes]:
     if not isinstance(pattern, str):
         raise FormatError(f"format {name!r} needs a pattern, written as a string")
     try:
-        return GuardedPattern(expand(_TOKEN.sub(_any_digit, pattern)))
+        return GuardedPattern(expand(_TOKEN.sub(_any_digit, pattern)), is_knowledge=True)
     except (PatternError, regex.error) as error:
         raise FormatError(f"format {name!r} has a bad pattern: {error}") from None
 

@@ -7,6 +7,8 @@ from typing import Any, AnyStr, Generic, TypeVar
 
 import regex
 
+from ..compiled import compiled
+
 _Result = TypeVar("_Result")
 
 PATIENCE_SECONDS = 1.0
@@ -37,24 +39,31 @@ def _written_out_length(source: str) -> int:
     return sum(groups)
 
 
+def _compile(source: AnyStr, flags: int) -> regex.Pattern[AnyStr]:
+    text = source if isinstance(source, str) else source.decode("latin-1")
+    if "{" in text and _written_out_length(text) > _MOST_REPEATS + len(text):
+        raise PatternError(f"it repeats something more than {_MOST_REPEATS:,} times")
+    try:
+        return regex.compile(source, flags)
+    except (regex.error, RecursionError, OverflowError, ValueError, KeyError) as error:
+        raise PatternError(str(error)) from None
+
+
 class GuardedPattern(Generic[AnyStr]):
     """A compiled pattern that gives up: once `too_slow`, it matches nothing. Threads may share one.
 
     Whoever holds one must tell the user of that, and name `source`.
     """
 
-    def __init__(self, source: AnyStr, flags: int = 0) -> None:
-        """Raises PatternError. The flags are the `regex` module's."""
+    def __init__(self, source: AnyStr, flags: int = 0, *, is_knowledge: bool = False) -> None:
+        """Raises PatternError. The flags are the `regex` module's. Knowledge is compiled once for all."""
         self.source: AnyStr = source
         self.too_slow = False
         self._credit = PATIENCE_SECONDS
-        text = source if isinstance(source, str) else source.decode("latin-1")
-        if "{" in text and _written_out_length(text) > _MOST_REPEATS + len(text):
-            raise PatternError(f"it repeats something more than {_MOST_REPEATS:,} times")
-        try:
-            self.compiled: regex.Pattern[AnyStr] = regex.compile(source, flags)
-        except (regex.error, RecursionError, OverflowError, ValueError, KeyError) as error:
-            raise PatternError(str(error)) from None
+        self.is_knowledge = is_knowledge
+        self.compiled: regex.Pattern[AnyStr] = (
+            compiled(_compile, source, flags) if is_knowledge else _compile(source, flags)
+        )
 
     def search(self, text: AnyStr, *span: int) -> regex.Match[AnyStr] | None:
         return self._run(self.compiled.search, text, span)

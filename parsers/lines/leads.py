@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import regex
 
+from ..compiled import compiled
 from .clues import Clues
 from .formats import LEVEL_NAMES, TAG_FIELDS, Format, FormatSet, Layer, expand, message_start
 from .records import OPENING
@@ -59,7 +60,7 @@ class Lead(NamedTuple):
 
 @cache
 def time_pattern() -> regex.Pattern[bytes]:
-    return regex.compile(expand(r"(?<![\d.])(?:{any_time}|(?<![^\s\[#+]){epoch})"))
+    return compiled(regex.compile, expand(r"(?<![\d.])(?:{any_time}|(?<![^\s\[#+]){epoch})"))
 
 
 @lru_cache(maxsize=1 << 15)

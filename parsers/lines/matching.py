@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from ..compiled import compiled
 from .blocks import Indexes
 from .excerpt import Marker
 
@@ -15,20 +16,42 @@ class UnsupportedPattern(ValueError):
     """Hyperscan has no way to run this pattern."""
 
 
+def _compile(expressions: list[bytes], flags: int) -> Any:
+    import hyperscan
+
+    database = hyperscan.Database()
+    try:
+        database.compile(expressions, list(range(len(expressions))), flags=flags)
+    except hyperscan.error as error:
+        raise UnsupportedPattern(str(error)) from None
+    return database
+
+
+def _serialised(expressions: list[bytes], flags: int) -> bytes:
+    import hyperscan
+
+    return hyperscan.dumpb(_compile(expressions, flags))
+
+
+def _compile_once(expressions: list[bytes], flags: int) -> Any:
+    import hyperscan
+
+    try:
+        return hyperscan.loadb(compiled(_serialised, expressions, flags), hyperscan.HS_MODE_BLOCK)
+    except hyperscan.error:  # Hosts with other processors may share the user's folders.
+        return _compile(expressions, flags)
+
+
 class _Scanner:
     """Compiled expressions that threads may share."""
 
-    def __init__(self, expressions: list[bytes], *flag_names: str) -> None:
+    def __init__(self, expressions: list[bytes], *flag_names: str, is_knowledge: bool = False) -> None:
         import hyperscan
 
-        self._database = hyperscan.Database()
+        flags = sum(getattr(hyperscan, f"HS_FLAG_{name}") for name in flag_names)
+        self._database = (_compile_once if is_knowledge else _compile)(expressions, flags)
         self._new_scratch = hyperscan.Scratch
         self._local = threading.local()
-        flags = sum(getattr(hyperscan, f"HS_FLAG_{name}") for name in flag_names)
-        try:
-            self._database.compile(expressions, list(range(len(expressions))), flags=flags)
-        except hyperscan.error as error:
-            raise UnsupportedPattern(str(error)) from None
 
     def scan(self, block: Any, on_match: Callable[[int, int, int, int, object], None]) -> None:
         if not hasattr(self._local, "scratch"):
@@ -41,7 +64,7 @@ class Detector(_Scanner):
 
     def __init__(self, markers: Sequence[Marker]) -> None:
         expressions = [(each.text if each.is_regex else re.escape(each.text)).encode() for each in markers]
-        super().__init__(expressions, "MULTILINE", "SINGLEMATCH")
+        super().__init__(expressions, "MULTILINE", "SINGLEMATCH", is_knowledge=True)
 
     def present(self, block: memoryview) -> list[int]:
         """The numbers of the markers that occur in the block."""

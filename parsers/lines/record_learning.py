@@ -61,7 +61,7 @@ def _fields_of(record: bytes, clues: Clues) -> dict[str, str]:
 
 @cache
 def _value_formats(field: str) -> FormatSet:
-    pattern = GuardedPattern(expand(f' *"?{_VALUES[field]}'))
+    pattern = GuardedPattern(expand(f' *"?{_VALUES[field]}'), is_knowledge=True)
     return FormatSet([Format(field, pattern, wrapper=True, once=True)])
 
 

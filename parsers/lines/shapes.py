@@ -43,7 +43,7 @@ class Shape(NamedTuple):
 @lru_cache(maxsize=512)
 def _probe(format_: Format) -> GuardedPattern[bytes]:
     """A pattern that never matches, and is a partial match while more bytes could matter."""
-    return GuardedPattern(b"(?:%s)(?!)" % format_.pattern.source)
+    return GuardedPattern(b"(?:%s)(?!)" % format_.pattern.source, is_knowledge=format_.pattern.is_knowledge)
 
 
 def _read_up_to(format_: Format, line: bytes, start: int, least: int) -> int:

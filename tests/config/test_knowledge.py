@@ -5,9 +5,8 @@ import tomllib
 import pytest
 
 from paddlelogview.base.folders import config_folder
-from paddlelogview.config.entries import build_entry, tables_of
+from paddlelogview.config.entries import build_entry, build_frame_format, tables_of
 from paddlelogview.config.knowledge import load_knowledge
-from paddlelogview.parsers.stacks.frames import FrameFormat
 from paddlelogview.parsers.stacks.model import Frame
 from paddlelogview.resources import RESOURCES
 from support import write_logs
@@ -82,7 +81,7 @@ def test_boilerplate(table, boilerplate):
 
 @pytest.mark.parametrize("table", tomllib.loads((RESOURCES / "stacks.toml").read_text("utf-8"))["frame"])
 def test_frame_formats(table):
-    style = FrameFormat(**{key: value for key, value in table.items() if key not in ("examples", "rejects")})
+    style = build_frame_format(table)
     for example in table["examples"]:
         frame = style.read(example["line"], 1)
         assert (frame.symbol, frame.location) == (example["symbol"], example["location"])

@@ -1,10 +1,10 @@
 """Where a step line keeps its numbers. Lines that differ only in their digits share the answer."""
 
 import re
-import tomllib
 from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
+from ...base.cache import parse_shipped
 from ...config.steps import step_reader
 from ...parsers.lines.formats import ZERO_DIGITS, FormatSet
 from ...parsers.lines.prefix import parse_prefix
@@ -57,7 +57,7 @@ def _with_narrow_punctuation(text: bytes) -> bytes:
 
 class Vocabulary:
     def __init__(self) -> None:
-        tables = tomllib.loads((RESOURCES / "metrics.toml").read_text("utf-8"))
+        tables = parse_shipped((RESOURCES / "metrics.toml").read_text("utf-8"))
         self._fields = [_compile(table["pattern"]) for table in tables["field"]]
         self.classify = lru_cache(4096)(self._classify)
         self._ignored = _compile(tables["names"]["ignored"])

@@ -1,7 +1,6 @@
 """What a log's name and its two ends say about the job that wrote it."""
 
 import re
-import tomllib
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -9,6 +8,7 @@ from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any, Literal
 
+from ...base.cache import parse_shipped
 from ...resources import RESOURCES
 from ..opening import open_regular, read_at
 from .timespans import TimeSpan, find_span
@@ -87,7 +87,7 @@ class JobClue:
 
 @cache
 def _document() -> dict[str, Any]:
-    return tomllib.loads((RESOURCES / "jobs.toml").read_text("utf-8"))
+    return parse_shipped((RESOURCES / "jobs.toml").read_text("utf-8"))
 
 
 @cache
