@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 OURS = [sys.executable, "-m", "paddlelogview"]
+_CACHE = tempfile.TemporaryDirectory()
 
 
 class Cost(NamedTuple):
@@ -19,16 +20,18 @@ class Cost(NamedTuple):
     output: str
 
 
-def measure(command: Sequence[object], **settings: Any) -> Cost:
-    """With an empty home folder, so that no program brings a cache or settings."""
+def measure(
+    command: Sequence[object], keep_output: bool = True, cache: str = _CACHE.name, **settings: Any
+) -> Cost:
+    """With an empty home folder, so that no program brings settings. Ours keeps its `cache`."""
     with tempfile.TemporaryDirectory() as home, tempfile.TemporaryFile() as output:
         environment = {name: value for name, value in os.environ.items() if not name.startswith("XDG_")}
         started = time.perf_counter()
         process = subprocess.Popen(
             [str(part) for part in command],
             stdin=subprocess.DEVNULL,
-            stdout=output,
-            env={**environment, "HOME": home},
+            stdout=output if keep_output else subprocess.DEVNULL,
+            env={**environment, "HOME": home, "PADDLELOGVIEW_CACHE": cache},
             **settings,
         )
         _, status, usage = os.wait4(process.pid, 0)

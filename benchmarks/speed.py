@@ -4,12 +4,16 @@ import argparse
 import compileall
 from pathlib import Path
 
+import crowds
 import live
 import opening
 from big_runs import Inputs
 
 SECTIONS = {
     "lnav": opening.against_lnav,
+    "start": opening.starting,
+    "printing": opening.printing,
+    "crowds": crowds.against_a_small_run,
     "ripgrep": opening.against_ripgrep,
     "real": opening.real_logs,
     "files": opening.files_scale,
@@ -21,7 +25,7 @@ SECTIONS = {
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
-        "work", type=Path, help="where the runs are made and kept: 30 GB with `bytes`, else 10"
+        "work", type=Path, help="where the runs are made and kept: 20 GB with `bytes`, else 12"
     )
     parser.add_argument("--lnav", default="lnav", help="version 0.13")
     parser.add_argument("--rounds", type=int, default=3)

@@ -8,10 +8,12 @@ from functools import cached_property
 from itertools import pairwise
 from typing import BinaryIO, Literal
 
+import msgspec
 import numpy as np
 
 from ..base.plain_text import printable
 from ..diagnosis.model import Identity, Incident
+from ..index.joining import join_lines
 from ..index.line_ids import LineIds, split_by_log, split_id
 from ..index.log import Log
 from ..index.search import SearchPattern, searcher_for
@@ -82,10 +84,13 @@ class LinePrinter:
 
     def write(self, slices: Iterable[LineIds], output: BinaryIO) -> int:
         """Returns how many of the lines had left the disk."""
-        gone = 0
+        gone, is_verbatim = 0, self._form == "raw" and not (self._label or self._folds)
         for line_ids in slices:
             for start in range(0, len(line_ids), _LINES_AT_ONCE):
                 wanted = line_ids[start : start + _LINES_AT_ONCE]
+                if is_verbatim and (joined := join_lines(self._snapshot.logs, wanted)) is not None:
+                    output.write(joined)
+                    continue
                 texts = self._snapshot.read(wanted)
                 gone += texts.count(None)
                 output.write(self._render(wanted, texts))
@@ -142,8 +147,6 @@ class LinePrinter:
         return "".join(parts).encode(sys.stdout.encoding, "backslashreplace")
 
     def _as_json(self, line_ids: LineIds, texts: list[bytes]) -> bytes:
-        import msgspec
-
         records: list[dict[str, object]] = [{}] * len(texts)
         for number, places, lines in split_by_log(line_ids):
             log = self._snapshot.logs[number]

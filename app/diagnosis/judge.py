@@ -16,6 +16,7 @@ from .choose import Decision, choose
 from .cut.attempts import Attempt, cut_log, find_attempts
 from .cut.rounds import FileRun
 from .end.endings import find_endings
+from .end.survival import Aftermath
 from .explain.incidents import gather_incidents, group_stacks
 from .explain.verdicts import Explanation
 from .identify.census import identify
@@ -45,7 +46,9 @@ class Circumstances:
 def decide(attempt: Attempt, circumstances: Circumstances) -> tuple[Situation, Decision]:
     """Take one attempt from Identify to Choose."""
     census = identify(attempt)
-    situation = assess(census, find_endings(census), circumstances.stalled_seconds, circumstances.incomplete)
+    aftermath = Aftermath(census)
+    job = find_endings(census, aftermath)
+    situation = assess(census, aftermath, job, circumstances.stalled_seconds, circumstances.incomplete)
     return situation, choose(situation, propose(situation))
 
 
@@ -103,12 +106,18 @@ class Judge:
         )
         unwritten = {log.file: range(1, 1) for log in logs if not log.is_side_file}
         shifts = {file: situation.clocks.shifts.get(node, 0) for file, node in census.attempt.nodes.items()}
+        owners = self._owners([*(each.census for each, _ in decided), census])
         return Diagnosis(
             verdict=self._tempered(verdict, circumstances),
             incidents=tuple(each for found in incidents for each in found),
             first_incident=first,
             stack_groups=groups,
-            owners=self._owners([*(each.census for each, _ in decided), census]),
+            owners=owners,
+            sole_writers={
+                log.file: owners.get((log.file, UNTAGGED, None), UNASSIGNED)
+                for log in logs
+                if log.place.one_process
+            },
             attempt_lines=unwritten | {log.file: log.span for log in census.attempt.logs}
             if len(attempts) > 1
             else {},

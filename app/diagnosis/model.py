@@ -81,6 +81,8 @@ class Diagnosis:
     """Of the attempt that was judged, the suspect's first."""
     owners: Mapping[tuple[str, Tag, int | None], Identity] = field(default_factory=dict)
     """By file, tag and glog id. The entry with no id covers the rest of its stream."""
+    sole_writers: Mapping[str, Identity] = field(default_factory=dict)
+    """By file, for those that one process writes, whatever their lines' tags."""
     attempt_lines: Mapping[str, range] = field(default_factory=dict)
     """Each file's line numbers in the attempt that was judged. A file not listed is wholly in it."""
     attempt_starts: Mapping[str, Mapping[int, int]] = field(default_factory=dict)
@@ -97,4 +99,5 @@ class Diagnosis:
     """Microseconds to add to a file's times, to order them with the others'."""
 
     def identify(self, file: str, tag: Tag, tid: int | None) -> Identity:
-        return self.owners.get((file, tag, tid)) or self.owners.get((file, tag, None), UNASSIGNED)
+        owner = self.owners.get((file, tag, tid)) or self.owners.get((file, tag, None))
+        return owner or self.sole_writers.get(file, UNASSIGNED)

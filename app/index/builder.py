@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ..config.knowledge import launcher_file
 from ..parsers.lines.blocks import Indexes
 from ..parsers.lines.clock import DAY, YEAR
 from ..parsers.lines.formats import FormatSet
@@ -34,6 +35,8 @@ class ParsedLines(NamedTuple):
 class LogBuilder:
     def __init__(self, file: LogFile, table: WriterTable) -> None:
         self.file = file
+        named = launcher_file(file.name)
+        self.has_one_writer = named is not None and named.is_of_one_process
         self.reader = LogReader(file.path, file.rotated, awaits_holes=not file.piped)
         self.formats = FormatSet(())
         """Set by the indexer, which learns them from the first lines."""

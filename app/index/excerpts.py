@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from ..config.knowledge import load_frame_formats
 from ..config.prefixes import load_clues
+from ..parsers.lines.blocks import Indexes
 from ..parsers.lines.excerpt import Excerpt, Marker
 from ..parsers.lines.formats import FormatSet
 from ..parsers.lines.learning import HEAD_BYTES, strip_late_prefixes
@@ -23,21 +24,30 @@ LINE_LIMIT = 64 * 1024
 BLOCK_LIMIT = 250_000
 SIDE_FILE_LIMIT = 20_000
 _EDGE_BUDGET, _MOST_EDGE_LINES, _FEWEST_EDGE_LINES = 1024, 200, 8
-_HIT_BUDGET, _FEWEST_HITS, _FIRST_OF_FLOOD = 8192, 32, 2
+_HIT_BUDGET, _MOST_HITS, _FEWEST_HITS, _FIRST_OF_FLOOD = 8192, 512, 32, 2
 """The budgets are shared among all the streams of a run."""
 _LINES_BEFORE_BLOCK, _LONGEST_LEAD, _FLOOD_BLOCK_LIMIT = 6, 64, 200
 _TIMED_LINES_AFTER, _UNTIMED_LINES_AFTER = 3, 80
 
 
+class MarkerTable:
+    """A run's markers, and what they say as arrays, made once for all its logs."""
+
+    def __init__(self, markers: Sequence[Marker]) -> None:
+        self.all = markers
+        self.opens_block = np.array([marker.opens_block for marker in markers])
+        self.each_counts = np.array([marker.each_counts for marker in markers])
+
+
 class Excerpter:
     """Keeps the lines it has parsed, so a tailed log is not read twice and may lose its old text."""
 
-    def __init__(self, builder: LogBuilder, formats: FormatSet, markers: Sequence[Marker]) -> None:
+    def __init__(self, builder: LogBuilder, formats: FormatSet, markers: MarkerTable) -> None:
         self.builder = builder
         self._formats = formats
         self._frames = load_frame_formats()
-        self._opens_block = np.array([marker.opens_block for marker in markers])
-        self._streams, self._hits = StreamMap(), HitFinder(markers)
+        self._opens_block, self._each_counts = markers.opens_block, markers.each_counts
+        self._streams, self._hits = StreamMap(builder.has_one_writer), HitFinder(markers.all)
         self._sampler = Sampler()
         self._parsed: dict[int, Line] = {}
         self._block_ends: dict[tuple[int, int], int] = {}
@@ -48,7 +58,7 @@ class Excerpter:
         log = self.builder.snapshot() if log is None else log
         if self._latest and self._latest[0].formats is not log.formats:
             # The log has grown enough to show a prefix, so its lines are read anew.
-            self._streams, self._parsed, self._block_ends = StreamMap(), {}, {}
+            self._streams, self._parsed, self._block_ends = StreamMap(self.builder.has_one_writer), {}, {}
         if self._latest is None or self._latest[0] is not log:
             if self._latest and self._latest[0].unfinished:
                 self._parsed.pop(len(self._latest[0]) - 1, None)
@@ -61,7 +71,8 @@ class Excerpter:
         share = max(1, logs_in_run * len(counts))
         edge = min(_MOST_EDGE_LINES, max(_FEWEST_EDGE_LINES, _EDGE_BUDGET // share))
         limit = max(_FEWEST_HITS, _HIT_BUDGET // share)
-        hits = self._hits.find(log, limit * len(counts), self._streams.last_lines())
+        limits = np.where(self._each_counts, limit, min(limit, _MOST_HITS))
+        hits = self._hits.find(log, limits * len(counts), self._streams.last_lines())
         hit_streams = self._streams.streams_of(hits.lines)
         by_stream = np.argsort(hit_streams, kind="stable")
         borders = np.searchsorted(hit_streams[by_stream], np.arange(len(self._streams.numbers) + 1))
@@ -74,7 +85,7 @@ class Excerpter:
             if len(own) and len(wanted) < count:
                 own_hits = MarkerHits(hits.lines[own], hits.markers[own], hits.floods)
                 wanted |= self._marked_places(
-                    log, stream, count, own_hits, limit, min(2 * edge, _LONGEST_LEAD)
+                    log, stream, count, own_hits, limits, min(2 * edge, _LONGEST_LEAD)
                 )
             places, previous = sorted(wanted), -1
             for place, line in zip(places, self._read(log, stream, places), strict=True):
@@ -87,8 +98,8 @@ class Excerpter:
         self._parsed = {line.number - 1: line for line in lines}
         if log.size > HEAD_BYTES:
             lines = strip_late_prefixes(lines, self._formats, load_clues())
-            counts = Counter(line.prefix.tag for line in lines if line.prefix.tag not in counts) + counts
         sample = self._sampler.take(log, lines, logs_in_run)
+        counts = Counter(line.prefix.tag for line in lines if line.prefix.tag not in counts) + counts
         return Excerpt(
             log.name,
             tuple(lines),
@@ -100,9 +111,9 @@ class Excerpter:
         )
 
     def _marked_places(
-        self, log: Log, stream: int, count: int, hits: MarkerHits, limit: int, lead: int
+        self, log: Log, stream: int, count: int, hits: MarkerHits, limits: Indexes, lead: int
     ) -> set[int]:
-        kept, opens = _thin(hits, limit), self._opens_block[hits.markers]
+        kept, opens = _thin(hits, limits), self._opens_block[hits.markers]
         places = self._streams.places(stream, hits.lines[kept])
         wanted, openers = set(places.tolist()), places[opens[kept]]
         # A flood would be one endless block: stop at the next opener that was left out, or may have been.
@@ -152,16 +163,16 @@ class Excerpter:
         return [self._parsed.get(number) for number in numbers]
 
 
-def _thin(hits: MarkerHits, limit: int) -> NDArray[np.bool_]:
+def _thin(hits: MarkerHits, limits: Indexes) -> NDArray[np.bool_]:
     """Which of a stream's hits to keep: of a flood, the first, the last, and those just before other hits."""
     kept = np.ones(len(hits.lines), np.bool_)
-    if len(kept) <= limit and not hits.floods:
+    if len(kept) <= _FEWEST_HITS and not hits.floods:
         return kept
-    is_flood = np.bincount(hits.markers, minlength=max(hits.floods, default=0) + 1) > limit
+    is_flood = np.bincount(hits.markers, minlength=len(limits)) > limits
     is_flood[hits.floods] = True
     rare = np.flatnonzero(~is_flood.take(hits.markers))
     for marker in np.flatnonzero(is_flood).tolist():
         if len(flood := np.flatnonzero(hits.markers == marker)):
-            kept[flood[_FIRST_OF_FLOOD : -max(4, limit // 32)]] = False
+            kept[flood[_FIRST_OF_FLOOD : -max(4, limits[marker] // 8)]] = False
             kept[flood[np.maximum(np.searchsorted(flood, rare) - 1, 0)]] = True
     return kept

@@ -16,10 +16,10 @@ from ..parsers.lines.excerpt import Marker
 from ..parsers.lines.matching import Finder
 from .log import Log
 
-STRETCH_BITS = 17
+STRETCH_BITS = 16
 """A line belongs to the stretch in which it starts."""
 MARKER_BITS = 20
-_RARE_STRETCHES_LOOKED_BEHIND = 64
+_RARE_STRETCHES_LOOKED_BEHIND = 128
 _NO_LINES = np.empty(0, np.int64)
 _finder_for = lru_cache(maxsize=256)(Finder)
 
@@ -53,8 +53,8 @@ class HitFinder:
         self._found: dict[tuple[int, int], tuple[int, Indexes]] = {}
         """By marker and stretch: the line up to which we have looked, and the hits."""
 
-    def find(self, log: Log, limit: int, stream_ends: Indexes) -> MarkerHits:
-        """A marker that seems to have more than `limit` lines is a flood."""
+    def find(self, log: Log, limits: Indexes, stream_ends: Indexes) -> MarkerHits:
+        """A marker that seems to have more lines than its limit is a flood."""
         for sighting in log.sightings[self._sightings_taken :].tolist():
             stretches = self._stretches[sighting & (1 << MARKER_BITS) - 1]
             if stretches[-1:] != [sighting >> MARKER_BITS]:
@@ -62,7 +62,7 @@ class HitFinder:
         self._sightings_taken = len(log.sightings)
         sampled = {marker: {each[0], *each[-2:]} for marker, each in self._stretches.items()}
         self._look_up(log, sampled)
-        floods = [marker for marker, each in sampled.items() if self._is_flood(marker, each, limit)]
+        floods = [marker for marker, each in sampled.items() if self._is_flood(marker, each, limits[marker])]
         wanted = {
             marker: set(sampled[marker] if marker in floods else each)
             for marker, each in self._stretches.items()

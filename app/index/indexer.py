@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from ..config.knowledge import launcher_file
 from ..config.prefixes import load_clues
 from ..parsers.lines.blocks import Bytes, Indexes, line_starts
-from ..parsers.lines.columns import PADDING, Columns, parser_for
+from ..parsers.lines.columns import PADDING, Columns, no_columns, parser_for
 from ..parsers.lines.excerpt import Marker
 from ..parsers.lines.formats import PREFIX_LIMIT, FormatSet
 from ..parsers.lines.learning import HEAD_BYTES, learn_formats
@@ -30,7 +30,8 @@ from .hits import MARKER_BITS, STRETCH_BITS
 from .log import Log
 from .writers import Writer, WriterTable
 
-BLOCK_BYTES = 8 << 20
+BLOCK_BYTES = 3 << 20
+_SIBLINGS_THAT_TEACH = 4
 _THREADS = min(4, os.cpu_count() or 1)
 _detector_for = lru_cache(maxsize=2)(Detector)
 
@@ -88,6 +89,8 @@ class Indexer:
         self._unread: set[LogBuilder] = set()
         self._short_heads: dict[LogBuilder, Piece] = {}
         """The logs that may still teach their formats something, with their first piece."""
+        self._learned: defaultdict[bytes, list[FormatSet]] = defaultdict(list)
+        """By a name without its digits: what the first such logs taught. If they agree, the rest need not."""
         self._spare: list[Bytes] = []
 
     def close(self) -> None:
@@ -177,13 +180,23 @@ class Indexer:
         starts = line_starts(data)
         borders = np.searchsorted(starts, [*(part.at for part in batch.parts), batch.used]).tolist()
         parsed = []
-        for formats, group in groupby(enumerate(batch.parts), key=lambda pair: pair[1].formats):
+        for (formats, is_wanted), group in groupby(
+            enumerate(batch.parts), key=lambda pair: self._way(pair[1])
+        ):
             places, parts = zip(*group, strict=True)
             own = starts[borders[places[0]] : borders[places[-1] + 1] + 1]
-            columns = parser_for(formats, self._tags_only).parse(batch.buffer, own)
+            columns = (
+                parser_for(formats, self._tags_only).parse(batch.buffer, own)
+                if is_wanted
+                else no_columns(len(own) - 1)
+            )
             sightings = [self._sightings(data, starts, part.piece, part.at) for part in parts]
             parsed.append(_Parsed(parts, own, columns, sightings))
         return parsed
+
+    def _way(self, part: _Part) -> tuple[FormatSet, bool]:
+        """Its formats, and whether its prefixes are wanted: a verdict needs no tags in one process's log."""
+        return part.formats, not (self._tags_only and part.builder.has_one_writer)
 
     def _sightings(self, data: Bytes, starts: Indexes, piece: Piece, at: int) -> list[int]:
         stretches = range(piece.offset >> STRETCH_BITS, (piece.offset + piece.size - 1 >> STRETCH_BITS) + 1)
@@ -230,7 +243,13 @@ class Indexer:
         """The log's formats so far. Its first piece teaches them."""
         if builder in self._unread:
             self._unread.remove(builder)
+            learned = self._learned[builder.file.name.encode(errors="replace").translate(None, b"0123456789")]
+            if len(learned) >= _SIBLINGS_THAT_TEACH and len(set(learned)) == 1:
+                builder.formats = learned[0]
+                return builder.formats
             builder.formats = learn_formats(data[:HEAD_BYTES].tobytes(), self._formats, load_clues())
+            if len(learned) < _SIBLINGS_THAT_TEACH and piece.size >= HEAD_BYTES:
+                learned.append(builder.formats)
             if piece.size < HEAD_BYTES:
                 self._short_heads[builder] = piece
         return builder.formats

@@ -11,7 +11,7 @@ from ..parsers.lines.clock import YEAR
 from .line_ids import LineIds, make_id
 from .log import Log
 
-_SLICE_LINES = 1 << 18
+_SLICE_LINES = 1 << 16
 
 
 class Timebase:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..parsers.lines.blocks import Indexes
-from ..parsers.lines.prefix import Tag
+from ..parsers.lines.prefix import UNTAGGED, Tag
 from .log import Log
 
 _CHUNK_LINES = 1 << 15
@@ -19,7 +19,9 @@ class StreamMap:
     It keeps a count for each chunk of the log, and sorts only the chunks that are asked about.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, is_one: bool) -> None:
+        """`is_one`: all the lines are one stream's, whatever their tags."""
+        self._is_one = is_one
         self.numbers: dict[Tag, int] = {}
         self.counts: Counter[Tag] = Counter()
         self._writer_numbers: NDArray[Any] = np.empty(0, np.uint16)
@@ -31,7 +33,7 @@ class StreamMap:
     def update(self, log: Log) -> None:
         self.counts = Counter()
         for number, count in log.writer_counts.items():
-            self.counts[log.writers[number].tag] += count
+            self.counts[UNTAGGED if self._is_one else log.writers[number].tag] += count
         for tag in self.counts:
             self.numbers.setdefault(tag, len(self.numbers))
         del self._chunk_counts[max(0, len(self._writer_numbers) - 1) // _CHUNK_LINES :]

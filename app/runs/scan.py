@@ -9,7 +9,7 @@ from ..base.phrases import Phrase
 from ..diagnosis.judge import Circumstances
 from ..diagnosis.model import Diagnosis
 from ..index.builder import LogBuilder
-from ..index.excerpts import Excerpter
+from ..index.excerpts import Excerpter, MarkerTable
 from ..index.indexer import Indexer
 from ..index.log import Log
 from ..notes.library import NoteMatch
@@ -38,6 +38,7 @@ class Scan:
         self.markers, self.options = assessor.markers, assessor.options
         self.indexer = Indexer(assessor.formats, self.markers, tags_only=tags_only, block_bytes=block_bytes)
         self._assessor, self._show_environment = assessor, show_environment
+        self._marker_table = MarkerTable(self.markers)
         self._excerpters: dict[str, Excerpter] = {}
         self._epoch = next(_epochs)
 
@@ -62,7 +63,7 @@ class Scan:
         """Assess the logs' excerpts. May run beside the indexer, one call at a time."""
         for builder, log in logs.items():
             if log.name not in self._excerpters or self._excerpters[log.name].builder is not builder:
-                self._excerpters[log.name] = Excerpter(builder, self._assessor.formats, self.markers)
+                self._excerpters[log.name] = Excerpter(builder, self._assessor.formats, self._marker_table)
         shown = sum(not log.file.side_file for log in logs.values())
         excerpts = tuple(self._excerpters[log.name].excerpt(shown, log) for log in logs.values())
         unreadable = {log.name: log.reader.problem for log in logs.values() if log.reader.problem}

@@ -57,6 +57,10 @@ class NamedFile(NamedTuple):
     fields: dict[str, str]
     companion: str | None
 
+    @property
+    def is_of_one_process(self) -> bool:
+        return not self.fields.keys().isdisjoint(("rank", "local_rank", "pid", "label"))
+
 
 class FileNames:
     """Kinds of file, in order of preference."""

@@ -9,6 +9,7 @@ from typing import Literal
 
 from ..lines.excerpt import Marker
 from ..lines.guarded import GuardedPattern
+from ..lines.matching import Detector
 from .signals import SIGNAL_WORDS
 
 Meaning = Literal["cause", "victim", "either", "symptom", "stopped", "interrupted", "harmless", "launcher"]
@@ -127,14 +128,19 @@ class PatternSet:
         self._without_text = [order for order, each in enumerate(self._of_lines) if not each.text]
         self.classify = lru_cache(maxsize=10_000)(self._classify)
 
+    @cached_property
+    def _detector(self) -> Detector:
+        return Detector([Marker(text) for text, _ in self._texts])
+
     def markers(self) -> Iterator[Marker]:
         for each in self._of_lines:
             if isinstance(each, Statement) and each.says in _ONLY_NEAR_ERRORS:
                 continue
             opens = each.lines > 1 if isinstance(each, Statement) else each.kind in ("signal", "hang")
-            yield from (Marker(text, opens) for text in each.text)
+            counts = isinstance(each, Statement) and each.says != "warning"
+            yield from (Marker(text, opens, each_counts=counts) for text in each.text)
             if not each.text:
-                yield Marker(each.source, opens, is_regex=True)
+                yield Marker(each.source, opens, is_regex=True, each_counts=counts)
 
     def _classify(self, text: str) -> tuple[Signature, Fields] | None:
         """The first signature that matches an error's text, and its groups."""
@@ -146,7 +152,8 @@ class PatternSet:
         distinct = list(dict.fromkeys(messages))
         joined = "\n".join(distinct)
         orders: defaultdict[int, set[int]] = defaultdict(set)
-        for text, order in self._texts:
+        present = self._detector.present(memoryview(joined.encode(errors="replace")))
+        for text, order in map(self._texts.__getitem__, present):
             place = start = 0
             while start >= 0 and (at := joined.find(text, start)) >= 0:
                 place += joined.count("\n", start, at)

@@ -31,6 +31,13 @@ class Columns(NamedTuple):
     records: NDArray[np.bool_]
 
 
+def no_columns(count: int) -> Columns:
+    """What `tags_only` gives for that many lines with no tag."""
+    return Columns(
+        np.zeros(count, np.uint64), np.empty(0, np.uint8), np.empty(0, np.int64), np.zeros(count, np.bool_)
+    )
+
+
 class _LayoutTables:
     """The layouts as arrays, to be looked up by number. The last entry serves HEAD_TOO_SHORT."""
 

@@ -16,6 +16,8 @@ class Marker(NamedTuple):
     """The lines around it belong to it, as a stack does to its heading."""
     is_regex: bool = False
     """Slower to compile and to scan for than plain text."""
+    each_counts: bool = False
+    """Its lines are counted, as starts and exits are, so many more of them are read than of an error's."""
 
 
 @dataclass(frozen=True)

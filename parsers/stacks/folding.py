@@ -57,6 +57,7 @@ class Folder:
         self.collectives = tuple(collectives)
         self._noise_class = lru_cache(maxsize=100_000)(partial(_first_class, self.noise))
         self._collective_class = lru_cache(maxsize=100_000)(partial(_first_class, self.collectives))
+        self._source_class = lru_cache(maxsize=4096)(partial(_first_named, self.collectives))
 
     def waits_in(self, stack: Stack) -> FrameClass | None:
         """The class of the collective that a thread is inside, at any depth."""
@@ -72,7 +73,7 @@ class Folder:
 
     def announced_by(self, text: str) -> FrameClass | None:
         """The class of the collective that a line of source, or a logger's line, names."""
-        return next((each for each in self.collectives if each.finds("source", text[:1000])), None)
+        return self._source_class(text[:1000])
 
     def is_own(self, frame: Frame, language: Language = "python") -> bool:
         """Whether no class of noise holds the frame."""
@@ -111,6 +112,10 @@ def _first_class(
 ) -> FrameClass | None:
     frame = Frame(symbol, location)
     return next((each for each in classes if each.holds(frame, language)), None)
+
+
+def _first_named(classes: Sequence[FrameClass], source: str) -> FrameClass | None:
+    return next((each for each in classes if each.finds("source", source)), None)
 
 
 def _fold_cycles(frames: Sequence[Frame], labels: list[str | None]) -> None:

@@ -14,7 +14,7 @@ Span = tuple[int, int]
 _LONGEST_RECORD = 2000
 _LAST_STATES, _SPREAD_STATES = 48, 16
 """How many states of a bar that is redrawn on one line are read."""
-_LAST_CHARACTERS = 8192
+_LAST_CHARACTERS, _REMEMBERED_CHARACTERS = 8192, 400
 _ZERO_DIGITS = bytes.maketrans(b"123456789", b"0" * 9)
 _COUNTERS = ("step", "epoch", "rank")
 _TIMES = ("seconds", "data_seconds", "seconds_left", "elapsed")
@@ -41,6 +41,8 @@ class StepReader:
         self._shorthands: Mapping[str, str] = document["shorthands"]
         self._compiled: dict[str, list[re.Pattern[str]]] = {}
         self._layout = lru_cache(maxsize=8192)(self._find_layout)
+        self._remembered_last = lru_cache(maxsize=1 << 16)(self._last)
+        self._marked = re.compile("|".join(map(re.escape, document["markers"]))).search
 
     def steps(self, text: str) -> list[Step]:
         """The training steps of a line, in order. Of a bar that was redrawn very often, a sample."""
@@ -50,7 +52,10 @@ class StepReader:
         return [step for record in records if (step := self._read(record))]
 
     def last(self, text: str) -> Step | None:
-        """The last training step of a line."""
+        """The last training step of a line. The sample, the verdict, the notes and the progress all ask."""
+        return self._remembered_last(text) if len(text) < _REMEMBERED_CHARACTERS else self._last(text)
+
+    def _last(self, text: str) -> Step | None:
         return next(filter(None, map(self._read, reversed(_records(text[-_LAST_CHARACTERS:])))), None)
 
     def counters(self, text: str) -> dict[str, Span]:
@@ -62,7 +67,7 @@ class StepReader:
 
     def checkpoint(self, text: str) -> Saved | None:
         """The checkpoint that a line says is written or resumed from."""
-        if not any(marker.text in text for marker in self.markers):
+        if not self._marked(text):
             return None
         text = _records(text[-_LONGEST_RECORD:].rstrip())[-1]
         resumed = self._search("resumed", text)
@@ -90,7 +95,7 @@ class StepReader:
 
     def planned_steps(self, text: str) -> int | None:
         """The number of steps that a line of the job's settings announces."""
-        found = any(marker.text in text for marker in self.markers) and self._search("planned_steps", text)
+        found = self._marked(text) and self._search("planned_steps", text)
         return int(found["total"].replace(",", "")) if found else None
 
     def _read(self, record: str) -> Step | None:

@@ -4,7 +4,7 @@ import bisect
 import itertools
 
 from ...parsers.stacks.frames import TOP_LEVEL
-from ..observe.model import Claim, Observation, SeenError, SeenLog, SeenStep, between, thread_of
+from ..observe.model import Claim, Observation, SeenError, SeenLog, SeenStep, between, following, thread_of
 from .marks import (
     CutMark,
     FileTraits,
@@ -124,7 +124,7 @@ def _is_banner_again(claim: Claim, run: RunSoFar, traits: FileTraits) -> bool:
         return False
     steps = traits.tracks[claim.origin].steps
     for before, after in zip(
-        between(steps, run.first, claim.first)[-1:], between(steps, claim.first), strict=False
+        between(steps, run.first, claim.first)[-1:], following(steps, claim.first - 1, 1), strict=False
     ):
         if after.step.position < before.step.position:
             return True
@@ -158,7 +158,7 @@ def _steps_after_the_end(step: SeenStep, run: RunSoFar, traits: FileTraits) -> b
         # A scheduler's clock may be in another zone than the job's, so its time proves nothing alone.
         on_one_clock = "time" not in ending.fields or bool(run.openings_again)
         return on_one_clock and step.when.earliest >= ending.when.earliest + lag
-    later = between(traits.tracks[step.origin].steps, step.first)[: _BUFFERED_LINES + 1]
+    later = following(traits.tracks[step.origin].steps, step.first - 1, _BUFFERED_LINES + 1)
     if run.is_over and run.deaths and sum(1 + each.line.skipped_before for each in later) > _BUFFERED_LINES:
         return True
     restarts = ending.launcher is not None and ending.launcher.restarts_silently

@@ -13,8 +13,7 @@ _STOPS = ("stopped", "interrupted")
 _OWN = (None, "cause")
 
 
-def find_endings(census: Census) -> JobEnd:
-    aftermath = Aftermath(census)
+def find_endings(census: Census, aftermath: Aftermath) -> JobEnd:
     exits = [pair for pair in census.exits if not _was_a_helpers(*pair, aftermath)]
     success = _success(census, [each for each, _ in exits])
     is_troubled = any(each.code != 0 for each, _ in exits) or _anyone_reacts(census)

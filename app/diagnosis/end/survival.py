@@ -1,13 +1,14 @@
 """Decide whether a process outlived an error. What the job did afterwards decides, not the error's words."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from typing import Literal
 
 from ...parsers.events.signals import STOPPING
 from ...parsers.lines.formats import Level
 from ..identify.model import Census, Process
-from ..observe.model import Claim, Observation, SeenError, SeenStep, Track, between
+from ..observe.model import Claim, Observation, SeenError, SeenStep, Track, between, following
 
 Fate = Literal["outlived", "doubtful", "fatal"]
 STEPS_IN_FLIGHT = 3
@@ -25,24 +26,33 @@ class Aftermath:
 
     def __init__(self, census: Census) -> None:
         self._census = census
-        self._by_file: defaultdict[str, list[SeenStep]] = defaultdict(list)
-        self._by_process: defaultdict[tuple[Process, str], list[SeenStep]] = defaultdict(list)
-        for process in census.processes:
-            for step in _without_copies(process.steps):
-                self._by_process[process, step.origin.file].append(step)
-        self._tracks_by_file: defaultdict[str, list[Track]] = defaultdict(list)
-        for origin, track in census.tracks.items():
-            self._tracks_by_file[origin.file].append(track)
-            self._by_file[origin.file] += _without_copies(track.steps)
-        for steps in (*self._by_file.values(), *self._by_process.values()):
-            steps.sort(key=lambda step: step.first)
+        self._by_process: dict[tuple[Process, str], list[SeenStep]] = {}
+
+    @cached_property
+    def _tracks_by_file(self) -> Mapping[str, list[Track]]:
+        by_file = defaultdict(list)
+        for origin, track in self._census.tracks.items():
+            by_file[origin.file].append(track)
+        return by_file
+
+    @cached_property
+    def _by_file(self) -> Mapping[str, list[SeenStep]]:
+        return {
+            file: _in_order(step for track in tracks for step in track.steps)
+            for file, tracks in self._tracks_by_file.items()
+        }
 
     def own_steps(self, seen: Observation, process: Process) -> Sequence[SeenStep]:
         """The writer's next steps in the same file. An error that names no writer may be any step's."""
-        steps = self._by_process.get((process, seen.origin.file))
-        if steps is None and not process.tracks:
-            return between(self._census.tracks[seen.origin].steps, seen.last + 1)[:_BUFFERED_STEPS]
-        return between(steps or (), seen.last + 1)[:_BUFFERED_STEPS]
+        file = seen.origin.file
+        if (process, file) not in self._by_process:
+            self._by_process[process, file] = _in_order(
+                each for each in process.steps if each.origin.file == file
+            )
+        steps: Sequence[SeenStep] = self._by_process[process, file]
+        if not steps and not process.tracks:
+            steps = self._census.tracks[seen.origin].steps
+        return following(steps, seen.last, _BUFFERED_STEPS)
 
     def own_progress(self, seen: Observation, process: Process) -> int:
         """How many lines show that the writer trained on, those left out of the excerpt included."""
@@ -54,7 +64,7 @@ class Aftermath:
     def job_went_on(self, seen: Observation) -> bool:
         """Whether any process logged steps afterwards, in the same file or by the same node's clock."""
         if (
-            _count(between(self._by_file[seen.origin.file], seen.last + 1)[:_BUFFERED_STEPS])
+            _count(following(self._by_file[seen.origin.file], seen.last, STEPS_IN_FLIGHT + _CLOSING_BARS))
             >= STEPS_IN_FLIGHT
         ):
             return True
@@ -79,10 +89,10 @@ class Aftermath:
         return bool(times) and times[-1] - times[0] > _CLEAN_UP_SECONDS
 
 
-def _without_copies(steps: Sequence[SeenStep]) -> list[SeenStep]:
-    """A launcher may print a worker's lines again. The same step with the same loss is no progress."""
+def _in_order(steps: Iterable[SeenStep]) -> list[SeenStep]:
+    """Without copies: a launcher may print a worker's lines again, and the same loss again is no progress."""
     firsts: dict[object, SeenStep] = {}
-    for seen in steps:
+    for seen in sorted(steps, key=lambda each: each.first):
         is_telling = seen.step.number is not None and seen.step.loss and not seen.step.nan
         firsts.setdefault((seen.origin, seen.line.body) if is_telling else seen, seen)
     return [*firsts.values()]

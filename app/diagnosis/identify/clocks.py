@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from ...parsers.lines.clock import zone_part
-from ..observe.model import Claim, Observation, Origin, SeenError, Track, between
+from ..observe.model import Claim, Observation, Origin, SeenError, Track, following
 from ..observe.times import Interval
 from .model import Census
 
@@ -61,7 +61,7 @@ class Clocks:
         earliest, latest = seen.when
         if isinstance(seen, SeenError) and seen.stamp is None:
             zone = self._zones.get(node, self._reference_zone - shift)
-            later = between(self._tracks[seen.origin].errors, seen.first)[:_ERRORS_LOOKED_AHEAD]
+            later = following(self._tracks[seen.origin].errors, seen.first - 1, _ERRORS_LOOKED_AHEAD)
             if seen.event.epoch:
                 earliest, latest = seen.event.epoch + zone, seen.event.epoch + zone + 1
             elif epoch := next((each.event.epoch for each in later if each.event.epoch), None):

@@ -142,6 +142,12 @@ def between(observations: Sequence[Seen], start: int, stop: int = END_OF_FILE) -
     return observations[slice(*places)]
 
 
+def following(observations: Sequence[Seen], number: int, count: int) -> Sequence[Seen]:
+    """The first few of one stream that begin after this line."""
+    start = bisect.bisect_right(observations, number, key=_FIRST)
+    return observations[start : start + count]
+
+
 def thread_of(line: Line) -> int | None:
     """A thread's kernel id, which is the PID for the main thread. Newer glog prints a pointer instead."""
     tid = line.prefix.tid

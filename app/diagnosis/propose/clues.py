@@ -30,8 +30,10 @@ _BY_WORDS = ("own error", "symptom", "unclear error", "doubtful error")
 _Groups = defaultdict[tuple[ClueKind, object], list[tuple[ProcessEnd, Observation]]]
 
 
-def assess(census: Census, job: JobEnd, stalled_seconds: float | None, is_incomplete: bool) -> Situation:
-    clocks, aftermath = Clocks(census), Aftermath(census)
+def assess(
+    census: Census, aftermath: Aftermath, job: JobEnd, stalled_seconds: float | None, is_incomplete: bool
+) -> Situation:
+    clocks = Clocks(census)
     collectives = compare_collectives(census, aftermath)
     clues = [*first_nans(job)]
     if job.success:

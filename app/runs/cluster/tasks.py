@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from ...base.phrases import Phrase
 from ...config.options import Options
-from ...index.excerpts import Excerpter
+from ...index.excerpts import Excerpter, MarkerTable
 from ...index.indexer import Indexer
 from ...parsers.lines.excerpt import Excerpt, Marker
 from ...parsers.lines.formats import FormatSet
@@ -98,7 +98,7 @@ def scan(files: Sequence[LogFile], recipe: Recipe) -> Scanned:
         indexer.read(float("inf"))
     excerpts, unreadable = [], {}
     for name, builder in indexer.builders.items():
-        excerpter = Excerpter(builder, recipe.formats, recipe.markers)
+        excerpter = Excerpter(builder, recipe.formats, MarkerTable(recipe.markers))
         excerpts.append(excerpter.excerpt(recipe.logs_in_run, builder.snapshot()))
         if builder.reader.problem or not builder.file.path.exists():
             unreadable[name] = builder.reader.problem or Phrase("no such file or folder")
