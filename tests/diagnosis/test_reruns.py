@@ -101,3 +101,8 @@ def test_more_steps_after_the_launchers_last_word_than_a_buffer_holds_are_a_reru
     later = "".join(f"step {step}/5000 loss={1 / step:.5f}\n" for step in range(1, count))
     verdict = judge(tmp_path, {"out.log": traceback() + torchrun_failure(0, 1, 4101) + later}).verdict
     assert verdict.outcome == outcome
+
+
+def test_a_banner_that_threads_keep_printing_begins_no_attempt(tmp_path):
+    text = "".join(banner(pid, f"0314 09:{10 + at}:00") for at, pid in enumerate([4101, 4132, 4133, 4133]))
+    assert judge(tmp_path, workerlogs(text + steps(minute="2025-03-14 09:31"))).verdict.attempts == 1

@@ -3,6 +3,7 @@
 import bisect
 import itertools
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -38,6 +39,9 @@ class ThreadSpans:
         self._firsts = [first for first, _ in self._spans.values()]
         self._reach = list(itertools.accumulate((last for _, last in self._spans.values()), max))
 
+    def __contains__(self, thread: int) -> bool:
+        return thread in self._spans
+
     def first_line(self, thread: int) -> int:
         return self._spans[thread][0]
 
@@ -70,6 +74,13 @@ class FileTraits:
         if origin not in self._threads:
             self._threads[origin] = ThreadSpans(self.tracks[origin])
         return self._threads[origin]
+
+    @cached_property
+    def repeated_banners(self) -> set[object]:
+        """Those that one thread prints again and again, so that they show no start."""
+        banners = (claim for claim in self._log.claims if claim.says == "banner")
+        counts = Counter((banner_key(claim), thread_of(claim.line)) for claim in banners)
+        return {key for (key, thread), count in counts.items() if thread and count > 1}
 
     @cached_property
     def openings(self) -> dict[str, tuple[int, int]]:

@@ -114,7 +114,8 @@ def _is_banner_again(claim: Claim, run: RunSoFar, traits: FileTraits) -> bool:
         return thread not in run.main_threads or key in run.banners
     threads = traits.threads(claim.origin)
     born = max(run.first, threads.first_line(thread)) if thread else claim.first
-    if thread in run.main_threads or threads.outlive(born):
+    is_as_old = any(born <= threads.first_line(each) for each in run.main_threads if each in threads)
+    if thread in run.main_threads or is_as_old or threads.outlive(born):
         return False
     if key not in run.banners:
         # A rerun on another device, or on more of them, prints other banners.
@@ -132,6 +133,7 @@ def _is_banner_again(claim: Claim, run: RunSoFar, traits: FileTraits) -> bool:
             return False
     if traits.one_process:
         is_alone = threads.count_between(run.first, born) < _FEWEST_WORKER_THREADS
+        is_alone &= key not in traits.repeated_banners
         return is_alone and (bool(run.last_steps) or _is_late(claim, run))
     return claim.origin in run.bereaved and _is_late(claim, run)
 

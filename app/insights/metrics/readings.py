@@ -24,6 +24,7 @@ Readings = NDArray[np.void]
 Bytes = NDArray[np.uint8]
 
 _MOST_SHAPES, _MOST_NAMES = 50_000, 20_000
+_EXACT_DIGITS = 15
 _MOST_SOUGHT = 4
 """With more names than this, looking at every record is quicker than searching for each name."""
 _UNWANTED, _HAS_DIGITS = -1, -2
@@ -67,12 +68,25 @@ def _numbers(buffer: Bytes, starts: Indexes, widths: Indexes) -> NDArray[np.floa
     """Read the numbers at these places; NaN where the width is 0."""
     numbers = np.full(len(starts), np.nan)
     if len(present := np.flatnonzero(widths)):
-        texts = _texts(buffer, starts[present], widths[present])
-        if b"," in texts.tobytes():
-            texts = np.char.replace(texts, b",", b"")
+        numbers[present] = _read_plain(buffer, starts[present], widths[present])
+    if len(others := present[np.isnan(numbers[present])]):
+        texts = np.char.replace(_texts(buffer, starts[others], widths[others]), b",", b"")
         with np.errstate(over="ignore"):
-            numbers[present] = texts.astype(np.float64)
+            numbers[others] = texts.astype(np.float64)
     return numbers
+
+
+def _read_plain(buffer: Bytes, starts: Indexes, widths: Indexes) -> NDArray[np.float64]:
+    """Digits with at most a point, by arithmetic, which is exact and beats numpy's parser. Else NaN."""
+    whole, scale = np.zeros(len(starts)), np.zeros(len(starts))
+    is_plain = widths <= _EXACT_DIGITS
+    for column in range(min(int(widths.max()), _EXACT_DIGITS)):
+        characters, inside = buffer[starts + column], widths > column
+        is_digit, is_point = (characters - np.uint8(48) < 10) & inside, (characters == 46) & inside
+        is_plain &= is_digit | is_point | ~inside
+        whole = np.where(is_digit, whole * 10 + (characters & 15), whole)
+        scale = np.where(is_digit, scale * 10, scale) + is_point
+    return np.where(is_plain, whole / np.maximum(scale, 1), np.nan)
 
 
 class _Records:
@@ -96,7 +110,7 @@ class _Records:
         return np.flatnonzero(np.bincount(np.searchsorted(self.starts, hits, "right") - 1))
 
     def shapes(self, records: Indexes) -> list[bytes]:
-        zeroed = self.data.translate(ZERO_DIGITS)
+        zeroed = (self.buffer - (digits := self.buffer - np.uint8(48)) * (digits < 10)).tobytes()
         return list(
             map(zeroed.__getitem__, map(slice, self.starts[records].tolist(), self._ends[records].tolist()))
         )
@@ -155,13 +169,13 @@ class Extractor:
     def _plans_of(self, every: _Records, records: Indexes) -> tuple[list[_Plan], Indexes]:
         """The different plans of these records, and which of them each record has."""
         shapes = every.shapes(records)
-        examples = dict(zip(shapes, range(len(shapes)), strict=True))
-        places = dict(zip(examples, range(len(examples)), strict=True))
+        examples: dict[bytes, int] = {}
+        firsts = np.fromiter(map(examples.setdefault, shapes, range(len(shapes))), np.int64, len(shapes))
         if len(self._plans) >= _MOST_SHAPES:
             self._plans.clear()
         for shape in [shape for shape in examples if shape not in self._plans]:
             self._plans[shape] = self._plan(*every.text_and_formats(records[examples[shape]]))
-        plan_of = np.fromiter(map(places.__getitem__, shapes), np.int64, len(shapes))
+        plan_of = np.searchsorted(list(examples.values()), firsts)
         return [self._plans[shape] for shape in examples], plan_of
 
     def _plan(self, record: bytes, formats: FormatSet) -> _Plan:

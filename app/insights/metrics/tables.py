@@ -4,9 +4,11 @@ import csv
 import io
 import math
 from collections.abc import Iterable
-from typing import TextIO
+from typing import Any, TextIO
 
+import msgspec
 import numpy as np
+from numpy.typing import NDArray
 
 from ...base.plain_text import blank_controls, spreadsheet_cell
 from ...base.ranges import describe_ranges
@@ -23,10 +25,20 @@ def _cell(text: str) -> str:
     return out.getvalue()
 
 
+def _texts(numbers: NDArray[Any]) -> list[str]:
+    """msgspec writes a list of numbers several times faster than `repr` does."""
+    texts = msgspec.json.encode(numbers.tolist()).decode()[1:-1].split(",")
+    for place in np.flatnonzero(~np.isfinite(numbers)).tolist():
+        texts[place] = str(numbers[place])
+    return texts
+
+
 def _counters(numbers: Floats) -> list[str]:
-    distinct, places = np.unique(numbers, return_inverse=True)
-    texts = ["" if math.isnan(number) else f"{number:.15g}" for number in distinct.tolist()]
-    return list(map(texts.__getitem__, places.tolist()))
+    if np.isnan(numbers).all():
+        return [""] * len(numbers)
+    if (np.abs(numbers) < 1e15).all() and (numbers == np.trunc(numbers)).all():
+        return _texts(numbers.astype(np.int64))
+    return ["" if math.isnan(number) else f"{number:.15g}" for number in numbers.tolist()]
 
 
 def write_csv(metrics: Iterable[Metric], snapshot: Snapshot, out: TextIO) -> None:
@@ -40,14 +52,12 @@ def write_csv(metrics: Iterable[Metric], snapshot: Snapshot, out: TextIO) -> Non
                 columns = zip(
                     _counters(rows["epoch"]),
                     _counters(rows["step"]),
-                    rows["value"].tolist(),
-                    (rows["line_id"] >> INDEX_BITS).tolist(),
-                    ((rows["line_id"] & INDEX_MASK) + 1).tolist(),
+                    _texts(rows["value"]),
+                    map(files.__getitem__, (rows["line_id"] >> INDEX_BITS).tolist()),
+                    _texts((rows["line_id"] & INDEX_MASK) + 1),
                     strict=True,
                 )
-                out.write(
-                    "".join([f"{lead},{e},{s},{v!r},{files[log]},{n}\n" for e, s, v, log, n in columns])
-                )
+                out.write(f"{lead}," + f"\n{lead},".join(map(",".join, columns)) + "\n")
 
 
 def summarize(metrics: Iterable[Metric], names_sampled: bool) -> str:
