@@ -30,7 +30,7 @@ def _clock(seconds: int) -> str:
 
 def _steps(first: int, count: int, start: int = 0) -> str:
     return "".join(
-        f"2025-03-{_clock(start + step // 8)},120-INFO: global_step: {step}, lr: 0.0001, loss: {9 / step:.6f}\n"
+        f"2025-03-{_clock(start + step // 8)},120-INFO: global_step: {step}, lr: 0.01, loss: {9 / step:.6f}\n"
         for step in range(first, first + count)
     )
 
@@ -61,7 +61,7 @@ def caught_tracebacks() -> str:
 
 def processes() -> str:
     return "".join(
-        f"I03{_clock(pid // 8)}.120000 {pid} reader.cc:61] a worker of the data loader has read its shard, and ends\n"
+        f"I03{_clock(pid // 8)}.120000 {pid} reader.cc:61] a loader has read its whole shard, and ends\n"
         for pid in range(10_000, 30_000)
     ) + TRACEBACK.format(error="KeyError: 'label'")
 

@@ -59,7 +59,8 @@ def starting(_inputs: Inputs, rounds: int, _lnav: str) -> None:
     with tempfile.TemporaryDirectory() as empty:
         first = measure(small, cache=empty)
     times = later.wall / imports.wall
-    figure = f"{later.wall:.2f} s, {times:.1f} times the imports' {imports.wall:.2f} s; {first.wall:.2f} s with no cache"
+    figure = f"{later.wall:.2f} s, {times:.1f} times the imports' {imports.wall:.2f} s"
+    figure += f"; {first.wall:.2f} s with no cache"
     report("`diagnose` of a small run", figure, "2.2 times", times <= 2.2)
 
 

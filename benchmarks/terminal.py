@@ -22,8 +22,10 @@ ROUNDS = int(os.environ.get("ROUNDS", "5"))
 SIZE = 40, 120
 GUTTER = "│".encode(), "┃".encode()
 """One of these is in every row of the log."""
+LOGGED = b"global_step", b"Error"
+"""One of these is near the end of each log."""
 SCROLLING_KEYS, KEYS_A_ROUND = (b"k", b"j", b"b", b" "), 40
-_PAUSE_SECONDS, _PATIENCE_SECONDS = 0.1, 300
+_PAUSE_SECONDS, _PATIENCE_SECONDS = 0.1, 20
 
 
 def _wait_for(terminal: int, *texts: bytes) -> float:
@@ -60,7 +62,8 @@ def _play(run: Path) -> dict[str, float]:
         with subprocess.Popen(
             command, stdin=theirs, stdout=theirs, stderr=theirs, env=environment
         ) as process:
-            figures = {"first lines": _wait_for(ours, *GUTTER)}
+            figures = {"first lines": _wait_for(ours, *LOGGED)}
+            _wait_for(ours, *GUTTER)
             figures["A scrolling key just after opening, p95"] = _slow_answer(ours)
             _answer(ours, b"ag", b":1 ", b":1\x1b")  # line numbers come when all has been read
             figures["A scrolling key once all is read, p95"] = _slow_answer(ours)
@@ -75,7 +78,7 @@ def _play(run: Path) -> dict[str, float]:
 
 def _first_lines_of_window(run: Path) -> float:
     probe = [sys.executable, Path(__file__).with_name("window_probe.py"), "open", str(time.time()), run]
-    return float(json.loads(subprocess.check_output(probe))["Ends of the logs on screen"])
+    return float(json.loads(subprocess.check_output(probe))["First lines on screen"])
 
 
 def main() -> None:

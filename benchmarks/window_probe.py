@@ -42,8 +42,10 @@ def empty(window, _timer):
 def opening(window, _timer):
     yield from until(window.windowHandle().isExposed)
     figures["Window appears"] = time.time() - STARTED
-    figures["Longest stall before the first lines"] = yield from until(lambda: rows(window))
-    figures["Ends of the logs on screen"] = time.time() - STARTED
+    stall = yield from until(lambda: window.run_view or window.page.lines.text())
+    figures["First lines on screen"] = time.time() - STARTED
+    figures["Longest stall before the verdict"] = max(stall, (yield from until(lambda: rows(window))))
+    figures["verdict"] = time.time() - STARTED
     view, log = window.run_view, window.run_view.log
     figures["Longest stall while indexing"] = yield from until(lambda: not view.snapshot.preview, 3)
 

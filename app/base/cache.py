@@ -32,7 +32,7 @@ def open_cache() -> None:
     import hyperscan
     import regex
 
-    versions = (sys.implementation.cache_tag, platform.machine(), regex.__version__, hyperscan.__version__)
+    versions = (sys.implementation.cache_tag, platform.machine(), regex.__version__, hyperscan.__version__)  # type: ignore[attr-defined]
     path = cache_folder() / f"compiled-{'-'.join(versions)}"
     stored = _read(path)
     compiled.known |= stored if len(stored) <= _MOST_ENTRIES else {}

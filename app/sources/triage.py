@@ -10,6 +10,7 @@ from ..config.knowledge import launcher_file
 from ..config.prefixes import load_clues
 from ..parsers.dumps.flight_recorder import is_dump
 from ..parsers.lines.decoding import Utf8Stream, find_layout, whole_characters
+from .names import is_named_like_log
 
 ARCHIVE = Phrase("an archive")
 BINARY = Phrase("a binary file")
@@ -50,7 +51,6 @@ _BY_NAME = {
     _DOCUMENT: r"(?:readme|license|licence|notice|copying|changelog|authors)(?:[_-]\w+)?(?:\.txt)?",
 }
 _NAMES = re.compile("|".join(f"({pattern})" for pattern in _BY_NAME.values()))
-_LOG_NAME = re.compile(r"log(?:$|[\d._-])|\.(?:out|err)(?:$|\.)|^std(?:out|err)", re.IGNORECASE)
 _DOUBTFUL_NAME = re.compile(r"[^.].*\.(?:json|jsonl|ndjson|pkl|pickle)", re.IGNORECASE)
 """Mostly data, but it may be a dump or a log in JSON lines."""
 _TELLING_NAME = re.compile(r"log|trace|dump|rank", re.IGNORECASE)
@@ -112,10 +112,6 @@ def skip_reason(name: str, head: bytes, encoding: str | None = None) -> str | No
         return reason
     text = Utf8Stream(find_layout(whole_characters(head), encoding)).feed(head)
     return None if is_dump(head) or is_dump(text) else signature_reason(head) or text_reason(text, name)
-
-
-def is_named_like_log(name: str) -> bool:
-    return name != "a.out" and _LOG_NAME.search(name) is not None
 
 
 def signature_reason(head: bytes) -> str | None:

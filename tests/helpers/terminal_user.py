@@ -12,6 +12,8 @@ from paddlelogview.config.options import Options
 from paddlelogview.viewmodel.background import stop_all
 from paddlelogview.viewmodel.target import from_paths
 from paddlelogview.views.terminal.application import TerminalApp
+from paddlelogview.views.terminal.log_pane import LogPane
+from paddlelogview.views.terminal.opening_screen import OpeningScreen
 
 PATIENCE_SECONDS = 60
 
@@ -43,6 +45,10 @@ class TerminalUser:
     @property
     def place(self):
         return self.app.screen.browser.viewport.describe_place()[0]
+
+    @property
+    def shows_glimpse(self):
+        return any(pane.glimpse for pane in self.app.screen.query(LogPane))
 
     def style_of(self, text):
         return next(segment.style for line in self.lines for segment in line if text in segment.text)
@@ -78,6 +84,8 @@ class TerminalUser:
 async def terminal_on(path, size=(80, 24)):
     app = TerminalApp(from_paths([str(path)]), Options())
     async with app.run_test(size=size) as pilot:
-        yield TerminalUser(pilot)
+        user = TerminalUser(pilot)
+        await user.until(lambda: not isinstance(app.screen, OpeningScreen) and not user.shows_glimpse)
+        yield user
     if app.error is not None:
         raise app.error

@@ -4,6 +4,7 @@ import asyncio
 import gc
 import signal
 import sys
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -15,9 +16,7 @@ from ...base.phrases import Phrase
 from ...config.options import Options
 from ...viewmodel.background import stop_all
 from ...viewmodel.target import SeveralJobs, Target, unless_several_jobs
-from .keyed_screen import KeyedScreen
-from .run_keys import run_keys
-from .run_screen import RunScreen
+from .opening_screen import OpeningScreen
 
 _SWITCH_SECONDS = 0.0005
 """A key waits this long for the GIL, again and again, while a worker is busy."""
@@ -42,8 +41,14 @@ class TerminalApp(App[None]):
         self._target, self._options = target, options
 
     def on_mount(self) -> None:
+        self.push_screen(OpeningScreen(self._target, self._open_run))
+
+    def _open_run(self, glimpse: Sequence[str]) -> None:
+        from .run_keys import run_keys
+        from .run_screen import RunScreen
+
         target = unless_several_jobs(self._target, self._options)
-        self.push_screen(RunScreen(target, self._options, self._on_refusal, run_keys))
+        self.switch_screen(RunScreen(target, self._options, self._on_refusal, run_keys, glimpse))
 
     def _on_refusal(self, reason: str | Exception) -> None:
         if isinstance(reason, SeveralJobs):
@@ -57,6 +62,10 @@ class TerminalApp(App[None]):
             self.exit()
 
     def _open_job(self, target: Target) -> None:
+        from .keyed_screen import KeyedScreen
+        from .run_keys import run_keys
+        from .run_screen import RunScreen
+
         def go_back(reason: str | Exception = "") -> None:
             self.pop_screen()
             if isinstance(self.screen, KeyedScreen):

@@ -1,5 +1,6 @@
 """Draw the rows of a pane that are on screen, with a gutter on the left and a scroll bar on the right."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 
 from rich.text import Text as RichText
@@ -23,6 +24,8 @@ class LogPane(Canvas):
     def __init__(self, pane: Pane) -> None:
         super().__init__()
         self.pane, self._viewport, self._scroller = pane, pane.viewport, pane.viewport.scroller
+        self.glimpse: Sequence[str] = ()
+        """Stands in for the first page."""
         self._heading = RichText()
         self._gutter = Gutter()
         self._strips: list[Strip] = []
@@ -70,11 +73,16 @@ class LogPane(Canvas):
     def _redraw(self) -> None:
         self._scroller.scroll_sideways(0)
         self._strips, self._bar = list(self._scroller.strips()), None
+        if self._viewport.page is not None:
+            self.glimpse = ()
         self.refresh()
 
     def draw(self, y: int) -> RichText:
         if (y := y - bool(self._heading)) < 0:
             return self._heading
+        if self.glimpse:
+            lines = self.glimpse[-self.size.height :]
+            return RichText(lines[y] if y < len(lines) else "", "dim")
         if not self._strips and y == self._scroller.height // 2:
             line = RichText(self._viewport.placeholder, "dim")
             line.align("center", self.size.width)

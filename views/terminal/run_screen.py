@@ -1,6 +1,6 @@
 """An open run: hands each snapshot to the view model, and shows what comes of it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from rich.text import Text as RichText
 from textual.app import ComposeResult
@@ -41,11 +41,15 @@ class RunScreen(KeyedScreen):
         options: Options,
         on_refusal: Callable[[str | Exception], object],
         make_keys: Callable[["RunScreen"], KeyGroups],
+        glimpse: Sequence[str] = (),
     ) -> None:
-        """`on_refusal` is called if the target cannot be opened, or holds several jobs."""
+        """`on_refusal` is called if the target cannot be opened, or holds several jobs.
+
+        `glimpse` is shown until lines have been read.
+        """
         super().__init__()
         self._target, self._options, self._on_refusal = target, options, on_refusal
-        self._make_keys = make_keys
+        self._make_keys, self._glimpse = make_keys, glimpse
         self.roster: Roster | None = None
         self.first_note: str | None = None
         self._ranks = Table()
@@ -63,6 +67,7 @@ class RunScreen(KeyedScreen):
         self.annotator = RunAnnotator(loop, self.questions.annotation, self._on_annotations, status.tell)
         self.banner, self.rank_line, self.tab_line = VerdictBanner(), RankLine(), TabLine()
         self.tabs = Tabs(browser, loop, self._choose_row)
+        self.tabs.panes[0].glimpse = self._glimpse
         self.key_groups = self._make_keys(self)
         self.tabs.note.resized.add(self._show_page)
         browser.message.add(status.tell)

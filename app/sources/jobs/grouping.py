@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
-from ..triage import is_named_like_log
+from ..names import is_named_like_log
 from .clues import JobLog, facts_in_name, is_named
 from .parts import Part, Relation, began_together, lie_apart, relate
 

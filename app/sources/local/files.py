@@ -18,6 +18,7 @@ from ...config.options import Options
 from .. import triage
 from ..jobs.choice import JobChooser
 from ..listing import Listing, LogFile, Skipped
+from ..names import is_named_like_log
 from .candidates import Candidate
 from .converting import Converter
 from .families import find_glog_copies, find_rotated
@@ -131,9 +132,7 @@ class LocalFiles:
             remarks.skipped.append(Skipped(names.pop(link), reason))
         kept = [path for path in kept if path in names]
         if len(kept) > limits.LOG_FILES:
-            kept.sort(
-                key=lambda path: (not triage.is_named_like_log(names[path]), natural_order(names[path]))
-            )
+            kept.sort(key=lambda path: (not is_named_like_log(names[path]), natural_order(names[path])))
             reason = Phrase("more than {limit} files; open a folder further down", limit=limits.LOG_FILES)
             remarks.cannot_read(f"{names[kept[limits.LOG_FILES]]} …", reason, belongs_to_run=True)
             del kept[limits.LOG_FILES :]
@@ -199,7 +198,7 @@ class LocalFiles:
         logs = {}
         for name, each in self._candidates.items():
             reason, problem = each.finding.reason, each.finding.problem
-            like_log = triage.is_named_like_log(each.base_name)
+            like_log = is_named_like_log(each.base_name)
             if each.is_log:
                 logs[name] = each
             elif reason is triage.ARCHIVE:

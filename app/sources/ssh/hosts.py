@@ -10,11 +10,11 @@ from dataclasses import replace
 from ...base.errors import InputError
 from ...base.phrases import Phrase
 from ...config.options import Options
-from .. import triage
 from ..archives.files import Files
 from ..listing import Listing
 from ..local.files import codec_name
 from ..local.roots import readable_name
+from ..names import is_named_like_log
 from ..scratch import Scratch, needing_room
 from .link import Link, LinkError
 from .syncing import MOST_ROUNDS_HELD, Sample, Syncer
@@ -57,7 +57,7 @@ def _same_disk(one: Sample, other: Sample) -> bool:
             return False
     written = [name for name in fewer if fewer[name][1] and more[name][1]]
     return any(
-        len(fewer) == len(more) or triage.is_named_like_log(readable_name(posixpath.basename(name)))
+        len(fewer) == len(more) or is_named_like_log(readable_name(posixpath.basename(name)))
         for name in written
     )
 

@@ -15,6 +15,7 @@ from ...parsers.lines.decoding import find_layout, whole_characters
 from .. import triage
 from ..listing import Skipped
 from ..local.roots import readable_name
+from ..names import is_named_like_log
 from ..scratch import place_in
 from ..triage import HEAD_BYTES, reason_not_to_copy
 from .link import Link
@@ -200,13 +201,13 @@ class Syncer:
         for name in self._mirror.copies.keys() - entries.keys() if not remarks.unread else ():
             shown = readable_name(name).removeprefix("./")
             is_rotation = any(name[: each.start()] in entries for each in re.finditer(rb"[._-]", name))
-            if triage.is_named_like_log(posixpath.basename(shown)) and not is_rotation:
+            if is_named_like_log(posixpath.basename(shown)) and not is_rotation:
                 remarks.unread[shown] = Phrase("no such file or folder")
 
     def _remark_on_copies(self, remarks: Remarks) -> None:
         for copy in self._copies:
             label, problem = self._labels[copy.name], _problem(copy)
-            if problem and (not label or triage.is_named_like_log(posixpath.basename(label))):
+            if problem and (not label or is_named_like_log(posixpath.basename(label))):
                 remarks.unread[readable_name(copy.name).removeprefix("./")] = problem
             elif reason := problem or copy.skipped:
                 remarks.skipped.append(Skipped(label, reason))

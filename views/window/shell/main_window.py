@@ -18,12 +18,13 @@ from ..panels.notices import Notice, NoticeStrip
 from ..widgets import action
 from .menus import Menus
 from .notifier import Notifier
+from .opening import Opening
 from .preferences import Preferences
 from .run_view_builder import RunViewBuilder
 from .session import Session
 from .status import StatusBar
 from .view_state import ViewState
-from .welcome import Opening, Welcome
+from .welcome import Welcome
 
 if TYPE_CHECKING:
     from ....runs.capture.capturing import Capture
@@ -261,7 +262,7 @@ class MainWindow(QMainWindow):
         self._show_title()
         if self.session is not None:
             self.status.show_progress(tr("Reading"))
-            self._show_page(Opening(say(self.session.target.name)))
+            self._show_page(Opening(self.session.target))
             self._builder = RunViewBuilder(self.session, self.preferences, self._left_state, self._middle)
             self._builder.finished.connect(self._refresh)
             return

@@ -81,13 +81,3 @@ class Welcome(QFrame):
             row.addWidget(path, 1)
             rows.addLayout(row)
         return rows
-
-
-class Opening(QFrame):
-    """Stands in until the first lines have been read."""
-
-    def __init__(self, name: str) -> None:
-        super().__init__()
-        self.setProperty("look", "page")
-        label = plain_label(tr("Opening {name}…", name=name), style="muted")
-        QVBoxLayout(self).addWidget(label, 0, Qt.AlignmentFlag.AlignCenter)
