@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from ..base.verdict import Verdict
 from ..runs.selection import Query
 from ..runs.snapshot import Snapshot
 from .browser import Browser
@@ -30,7 +31,7 @@ class Navigator:
             self._awaited_attempt = None
         elif self._browser.moved_by_user:
             return
-        elif not snapshot.preview and self._place.get("headline") == verdict.headline:
+        elif not snapshot.preview and _is_about(self._place, verdict):
             self._return_to_place(snapshot)
             return
         aim = failure and (snapshot.epoch, failure.rank, failure.file, failure.line)
@@ -65,7 +66,7 @@ class Navigator:
         if page and anchor and not viewport.following and not page.sheet.snapshot.preview:
             position["file"], position["line"] = page.sheet.snapshot.locate(anchor[0].place.line_id)
         return {
-            "headline": str(snapshot.verdict.headline),
+            "verdict": _gist(snapshot.verdict),
             "ranks": [rank for rank in browser.scope.ranks or () if rank is not None],
             "side_by_side": list(browser.panes.ranks),
             "log": position,
@@ -94,6 +95,19 @@ class Navigator:
                     self._browser.go_to_line(line_id)
                     return
         self._browser.follow()
+
+
+def _gist(verdict: Verdict) -> list[object]:
+    """What tells one verdict on a run from another, however it is worded."""
+    failure = verdict.first_failure
+    return [verdict.outcome, verdict.attempt, *((failure.rank, failure.file, failure.line) if failure else ())]
+
+
+def _is_about(place: Mapping[str, Any], verdict: Verdict) -> bool:
+    if isinstance(headline := place.get("headline"), str):
+        # The first release stored a headline, which says before its colon who failed.
+        return headline.partition(":")[0] == verdict.headline.partition(":")[0]
+    return place.get("verdict") == _gist(verdict)
 
 
 def _ranks_in(stored: object) -> list[int]:

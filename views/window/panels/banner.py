@@ -63,11 +63,12 @@ class Banner(QFrame):
         self._mark = QLabel()
         self.headline = FittedText(tr("Headline"), most_lines=2)
         font = QFont()
-        font.setPointSizeF(font.pointSizeF() * 1.25)
+        font.setPointSizeF(font.pointSizeF() * 1.15)
         font.setWeight(QFont.Weight.DemiBold)
         self.headline.setFont(font)
         self.summary = FittedText(tr("Error Message Summary"), most_lines=_FEWEST_SUMMARY_LINES)
         self.summary.setFont(theme.log_font())
+        self.headline.document().documentLayout().documentSizeChanged.connect(self._fit_summary)
         self.action = plain_label("", self, style="action")
         self.advice = FittedText(tr("What to do next"), most_lines=2)
         self.detail = ElidedLabel("muted")
@@ -129,9 +130,12 @@ class Banner(QFrame):
         self._refresh()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.summary.set_most_lines(
-            max(_FEWEST_SUMMARY_LINES, self.window().height() // _HEIGHT_PER_SUMMARY_LINE)
-        )
+        self._fit_summary()
+
+    def _fit_summary(self) -> None:
+        """It gives up a line to a headline that wraps."""
+        room = max(_FEWEST_SUMMARY_LINES, self.window().height() // _HEIGHT_PER_SUMMARY_LINE)
+        self.summary.set_most_lines(room - (self.headline.document().firstBlock().layout().lineCount() > 1))
 
     def _refresh(self) -> None:
         if self._source is None:
