@@ -83,7 +83,9 @@ def main() -> None:
         else:
             install(f"{wheel}[test]", *EXTRAS)
             installed.touch()
-    run("xvfb-run", "-a", "wine", PYTHON / "python.exe", "-m", "pytest", *sys.argv[1:])
+    pytest = ["xvfb-run", "-a", "wine", PYTHON / "python.exe", "-m", "pytest", *sys.argv[1:]]
+    # Python does not start under Wine 8 if its output is a file.
+    run("bash", "-o", "pipefail", "-c", '"$@" 2>&1 | cat', "-", *pytest)
 
 
 if __name__ == "__main__":

@@ -144,6 +144,8 @@ def _describe_trouble(verdict: Verdict) -> str:
     cause, failure = cause_words(verdict), verdict.first_failure
     if cause == verdict.headline or failure is None or failure.rank is None:
         return say(cause)
+    if cause.startswith(f"Rank {failure.rank} "):
+        return say(cause)
     return tr("rank {rank}: {cause}", rank=failure.rank, cause=cause)
 
 

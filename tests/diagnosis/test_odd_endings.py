@@ -139,3 +139,17 @@ def test_paddles_console_alone_does_not_say_who_was_first(tmp_path):
 )
 def test_headlines_say_what_matters(tmp_path, files, headline):
     assert judge(tmp_path, files).verdict.headline == headline
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "RuntimeError: [pair.cc:584] TIMEOUT self_rank = 4294967296 pair_rank = 2",
+        "[rank4294967296]: KeyError: 'label'",
+        "LAUNCH ERROR 2025-03-14 09:00:30,000 Container failed !!!\nContainer rank 4294967296 status failed code 1",
+    ],
+)
+def test_a_number_too_large_for_a_rank_does_not_make_the_world_that_large(tmp_path, line):
+    verdict = judge(tmp_path, {"job.log": traceback(line)}).verdict
+    assert verdict.outcome == "failed"
+    assert len(verdict.ranks) <= 2

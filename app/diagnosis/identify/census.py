@@ -9,7 +9,7 @@ from ..model import Identity
 from ..observe.model import Claim, Observation, Origin, Track, thread_of
 from .directory import Directory, Draft, bus_id_of
 from .errors import ErrorSorter
-from .layout import LARGEST_WORLD, JobLayout, find_layout, read_ranks
+from .layout import JobLayout, find_layout, read_ranks
 from .model import LAUNCHER, Census, Exit
 from .writers import WriterFinder
 
@@ -77,7 +77,7 @@ class _CensusTaker:
             yield directory.by_local_rank(node, worker)
         elif "label" in fields:
             yield directory.by_label(node, f"{fields['label']} {claim.number('number') or 0}")
-        elif rank is not None and rank < LARGEST_WORLD:
+        elif rank is not None:
             yield directory.by_rank(node, rank)
         elif (local_rank := claim.number("local_rank")) is not None:
             yield directory.by_id(node, pid) or directory.by_local_rank(node, local_rank)
@@ -110,7 +110,7 @@ class _CensusTaker:
         node = self._layout.nodes[seen.origin]
         pid = seen.number("pid") if isinstance(seen, Claim) else None
         draft = self._writers.get(seen.origin) or self._directory.by_id(node, pid or thread_of(seen.line))
-        if draft is None and rank is not None and rank < LARGEST_WORLD:
+        if draft is None and rank is not None:
             return self._directory.by_rank(node, rank)
         return draft
 

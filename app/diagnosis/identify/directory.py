@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from ...base.phrases import Phrase
 from ..model import Identity
 from ..observe.model import Claim, SeenError, SeenStep, Track
+from .layout import LARGEST_WORLD
 from .model import Exit, Process
 
 
@@ -96,6 +97,9 @@ class Directory:
             self.set_pid(into, loose.pid, inferred)
 
     def by_rank(self, node: str, rank: int) -> Draft:
+        if not 0 <= rank < LARGEST_WORLD:
+            # It is some other number, and would make the world that large.
+            return self.by_label(node, Phrase("Rank {rank}", rank=rank))
         if rank not in self._by_name:
             self._by_name[rank] = self.add(node)
             self._by_name[rank].rank = rank
