@@ -127,7 +127,7 @@ def tell_absence(situation: Situation, decision: Decision) -> Account:
         if situation.is_incomplete and isinstance(seen, SeenError) and seen.event.signal
         else "exception",
         summary=_summary(seen),
-        evidence=[seen.evidence(Phrase("The fullest of the reactions: {error}", error=error))],
+        evidence=[seen.evidence(Phrase("The victim that says most: {error}", error=error))],
         remark=remark,
         trouble="network" if all_waited else None,
     )
@@ -284,5 +284,4 @@ def tell_stall(situation: Situation, decision: Decision) -> Account:
         summary=Phrase(
             "No new line for {duration}", duration=describe_duration(situation.stalled_seconds or 0)
         ),
-        remark=Phrase("To find the rank, save `py-spy dump` of each process in the log folder."),
     )
