@@ -3,6 +3,7 @@
 
 python3 dev.py demo     open the demo
 python3 dev.py test     run the tests; further arguments go to pytest, but `--wine` runs the Windows build
+python3 dev.py lowest   run the tests with the lowest versions of the dependencies that we declare
 python3 dev.py lint     run ruff, mypy and import-linter
 python3 dev.py wheel    build a wheel, install it elsewhere, and check that it works there
 """
@@ -35,6 +36,7 @@ QT_LIBRARIES = {
 }
 FONTS = ("fonts-dejavu-core", "dejavu-sans-mono-fonts")
 CHINESE_FONTS = ("fonts-noto-cjk", "google-noto-sans-cjk-fonts")
+PARALLEL = ("--numprocesses=logical", "--maxprocesses=4")
 TEST_PROGRAMS = {"sshd": ("openssh-server", "openssh-server"), "ssh": ("openssh-client", "openssh-clients")}
 
 
@@ -117,7 +119,20 @@ def test(arguments: list[str]) -> None:
             program("python"), ROOT / "scripts" / "wine.py", *(each for each in arguments if each != "--wine")
         )
     else:
-        run(program("python"), "-m", "pytest", "--numprocesses=logical", "--maxprocesses=4", *arguments)
+        run(program("python"), "-m", "pytest", *PARALLEL, *arguments)
+
+
+def lowest(arguments: list[str]) -> None:
+    import tomllib  # Not at the top, since an older Python must get as far as its message.
+
+    install_system_packages(for_tests=True)
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    declared = [*project["dependencies"], *project["optional-dependencies"]["cluster"]]
+    venv = VENV / "lowest"
+    make_venv(venv)
+    python, pinned = program("python", venv), (each.replace(">=", "==", 1) for each in declared)
+    run(python, "-m", "pip", "install", "-q", "--only-binary=:all:", "-e", ".[test]", *pinned)
+    run(python, "-m", "pytest", *PARALLEL, *arguments)
 
 
 def lint(_: list[str]) -> None:
@@ -142,7 +157,7 @@ def wheel(_: list[str]) -> None:
 def main() -> None:
     if sys.version_info < (3, 11):  # noqa: UP036 - an older Python should get this sentence
         sys.exit("paddlelogview needs Python 3.11 or later.")
-    tasks = {task.__name__: task for task in (demo, test, lint, wheel)}
+    tasks = {task.__name__: task for task in (demo, test, lowest, lint, wheel)}
     if len(sys.argv) < 2 or sys.argv[1] not in tasks:
         sys.exit(__doc__)
     try:

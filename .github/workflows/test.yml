@@ -24,9 +24,9 @@ jobs:
           python-version: ${{ matrix.python }}
       - run: python dev.py test -q
 
-  lint:
+  checks:
     runs-on: ubuntu-latest
-    timeout-minutes: 20
+    timeout-minutes: 40
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
@@ -34,3 +34,4 @@ jobs:
           python-version: "3.11"
       - run: python dev.py lint
       - run: python dev.py wheel
+      - run: python dev.py lowest -q

@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -110,3 +112,16 @@ def test_a_recent_run_may_have_a_name_that_is_no_unicode():
     window_state.visit(("/logs/\udcff",))
     window_state.save()
     assert load_window_state().recent[0].paths == ("/logs/\udcff",)
+
+
+def test_a_process_that_dies_while_saving_leaves_the_settings_as_they_were():
+    save_setting("theme", "dark")
+    writer = (
+        "import os; from paddlelogview.config.settings import save_setting\n"
+        "os.fsync = lambda descriptor: (os.ftruncate(descriptor, 5), os._exit(9))\n"
+        "save_setting('theme', 'light')"
+    )
+    assert subprocess.run([sys.executable, "-c", writer], check=False).returncode == 9
+    assert load_settings().theme == "dark"
+    save_setting("theme", "light")
+    assert load_settings().theme == "light"
