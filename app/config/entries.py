@@ -92,7 +92,7 @@ def _spelled_plainly(table: dict[str, Any]) -> dict[str, Any]:
             table[key], allowed = str(value).strip().lower(), get_args(_CHOICES[key])
             if table[key] not in allowed:
                 raise FormatError(
-                    f"{table.get('id')!r} has {key} {value!r}; use one of: {', '.join(allowed)}"
+                    f"{table.get('id', 'unnamed')!r} has {key} {value!r}; use one of: {', '.join(allowed)}"
                 )
         elif key in _SWITCHES:
             table[key] = value.strip().lower() in ("true", "yes") if isinstance(value, str) else bool(value)

@@ -100,7 +100,11 @@ class Navigator:
 def _gist(verdict: Verdict) -> list[object]:
     """What tells one verdict on a run from another, however it is worded."""
     failure = verdict.first_failure
-    return [verdict.outcome, verdict.attempt, *((failure.rank, failure.file, failure.line) if failure else ())]
+    return [
+        verdict.outcome,
+        verdict.attempt,
+        *((failure.rank, failure.file, failure.line) if failure else ()),
+    ]
 
 
 def _is_about(place: Mapping[str, Any], verdict: Verdict) -> bool:

@@ -173,6 +173,10 @@ def _ends_frames(cursor: Cursor, line: Line) -> bool:
     following = cursor.peek(1)
     if following is not None and EXCEPTION.match(following.message):
         return False
+    # It may have come between the last frame and its line of source.
+    after = cursor.peek(2) if following is not None and indent_of(following) else None
+    if after is not None and EXCEPTION.match(after.message) and not _ANY_EXCEPTION.match(line.message):
+        return False
     resumes = (
         following is not None
         and (frame := cursor.frames.read(following, "python"))

@@ -146,7 +146,7 @@ def test_headlines_say_what_matters(tmp_path, files, headline):
     [
         "RuntimeError: [pair.cc:584] TIMEOUT self_rank = 4294967296 pair_rank = 2",
         "[rank4294967296]: KeyError: 'label'",
-        "LAUNCH ERROR 2025-03-14 09:00:30,000 Container failed !!!\nContainer rank 4294967296 status failed code 1",
+        "Container rank 4294967296 status failed code 1",
     ],
 )
 def test_a_number_too_large_for_a_rank_does_not_make_the_world_that_large(tmp_path, line):

@@ -242,3 +242,51 @@ def test_frames_that_end_no_job_are_no_failure(tmp_path, text):
 def test_frames_and_a_message_with_no_type_are_an_error(tmp_path):
     text = steps() + traceback("the batch is empty").partition("\n")[2]
     assert judge(tmp_path, {"train.log": text}).verdict.first_failure.summary == "the batch is empty"
+
+
+def mpi_error(rank):
+    lines = (
+        "An error occurred in MPI_Bcast",
+        f"reported by process [1908146176,{rank}]",
+        "MPI_ERR_OTHER: known error not in list",
+    )
+    return "".join(f"[node-b:4102] *** {line}\n" for line in lines)
+
+
+def test_a_refused_launch_is_outlived_by_ranks_that_start_after_it(tmp_path):
+    refusal = "srun: error: Unable to create step for job 7: More processors requested than permitted\n"
+    ranks = "[1,0]<stderr>:opened a library\n[1,1]<stderr>:opened a library\n"
+    failure = judge(tmp_path, {"job.err": refusal + ranks + mpi_error(1)}).verdict.first_failure
+    assert (failure.rank, failure.host) == (1, "node-b")
+    assert "MPI_ERR_OTHER" in failure.summary
+
+
+@pytest.mark.parametrize(("what", "outcome"), [("STEP 7.0", "failed"), ("JOB 7", "interrupted")])
+def test_an_mpi_error_explains_the_end_of_its_step_but_not_of_the_job(tmp_path, what, outcome):
+    cancelled = f"slurmstepd: error: *** {what} ON node-b CANCELLED AT 2025-03-14T09:07:40 ***\n"
+    assert judge(tmp_path, {"slurm-7.out": mpi_error(0) + cancelled}).verdict.outcome == outcome
+
+
+def test_a_launchers_buffered_banner_starts_no_attempt(tmp_path):
+    rule = "*" * 41 + "\n"
+    banner = rule + "Setting OMP_NUM_THREADS environment variable for each process to be 1\n" + rule
+    relay = "subprocess.CalledProcessError: Command '['python', 'a.py']' returned non-zero exit status 1."
+    log = traceback("ModuleNotFoundError: No module named 'x'") * 2 + traceback(relay) + banner
+    verdict = judge(tmp_path, {"nohup.out": log + "Killing subprocess 65\nKilling subprocess 66\n"}).verdict
+    assert (verdict.outcome, verdict.attempts) == ("failed", 1)
+
+
+def test_another_writers_line_before_the_last_line_of_source_is_not_the_message(tmp_path):
+    log = (
+        'Traceback (most recent call last):\n  File "train.py", line 9, in <module>\n'
+        "0.5, 'rank': 0}]}\n    open(args.json)\nNameError: name 'args' is not defined\n"
+    )
+    assert judge(tmp_path, {"job.out": log}).verdict.first_failure.summary.startswith("NameError")
+
+
+def test_the_nameless_error_that_a_parent_quotes_is_that_workers(tmp_path):
+    own, other = (traceback(f"ValueError: shard {number} is empty") for number in (0, 1))
+    relay = traceback("torch.multiprocessing.spawn.ProcessRaisedException: ")
+    log = own + other + relay + "\n-- Process 2 terminated with the following error:\n" + own
+    failure = judge(tmp_path, {"job.out": log}).verdict.first_failure
+    assert (failure.rank, failure.line) == (2, own.count("\n"))

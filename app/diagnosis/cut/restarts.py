@@ -85,12 +85,20 @@ def _is_late(mark: Observation, run: RunSoFar, seconds: float = _START_UP_SECOND
 
 
 def _starts_again(claim: Claim, run: RunSoFar, traits: FileTraits) -> bool:
-    if claim.says != "start":
+    if claim.says != "start" or _was_buffered(claim, traits):
         return False
     again = start_key(claim) in run.starts
     got_going = run.has_ended or bool(run.last_steps)
     return (got_going and (again or not traits.has_several_nodes)) or (
         again and _is_late(claim, run, _NODES_START_SECONDS)
+    )
+
+
+def _was_buffered(start: Claim, traits: FileTraits) -> bool:
+    """A launcher's prints reach a file only as it exits, and then its stops follow its start at once."""
+    next_claims = following(traits.tracks[start.origin].claims, start.last, 1)
+    return start.stamp is None and any(
+        each.says == "stop" and each.stamp is None and each.first <= start.last + 2 for each in next_claims
     )
 
 

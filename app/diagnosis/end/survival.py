@@ -80,6 +80,12 @@ class Aftermath:
         output = max(track.output_after(warning.last) for track in tracks)
         return output > _BUFFERED_STEPS or self.job_went_on(warning)
 
+    def ranks_began(self, seen: Observation) -> bool:
+        """Whether the file holds ranks' lines, and only after this one."""
+        tracks = self._tracks_by_file[seen.origin.file]
+        firsts = [each.numbers[0] for each in tracks if each.origin.tag.rank is not None and each.numbers]
+        return min(firsts, default=0) > seen.last
+
     def output(self, seen: Observation) -> int:
         return self._census.tracks[seen.origin].output_after(seen.last)
 
@@ -152,6 +158,11 @@ class Fates:
             or (exited_well and not self._is_troubled)
             or (stopped_a_child and event.sender)
         ):
+            return "outlived"
+        is_refused_launch = (
+            error.kind == "exit" and error.signature and error.signature.trouble == "scheduler"
+        )
+        if is_refused_launch and self._after.ranks_began(error):
             return "outlived"
         done = done if done and done.origin.file == error.origin.file else None
         finished_after = done is not None and done.first > error.last

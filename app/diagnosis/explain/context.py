@@ -189,7 +189,8 @@ def missing_evidence(account: Account, situation: Situation, decision: Decision)
     if census.missing_ranks and census.has_rank_files:
         yield Phrase("No log of ranks {ranks}", ranks=list_ranks(census.missing_ranks))
     if best.outcome == "ok":
-        yield from [Phrase("No report from the script or a launcher that the job is over")] if best.seen is None else []
+        if best.seen is None:
+            yield Phrase("No report from the script or a launcher that the job is over")
         return
     if census.lacks_rank_files:
         yield Phrase("No worker's own log, only the launcher's console")

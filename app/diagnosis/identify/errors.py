@@ -162,6 +162,8 @@ class ErrorSorter:
                     (error, next((each for each in copies if each.exit), next(iter(copies), None)))
                 )
                 return draft
+        if draft is not None and draft.rank is not None and error.is_quoted and not draft.errors:
+            self._claim_original(draft, key)
         if draft is not None:
             is_copied = (
                 draft.tracks if self.is_echoing(track) else error.is_quoted and (draft, key) in self._printed
@@ -178,6 +180,14 @@ class ErrorSorter:
         draft.learn(error.fields)
         self._originals[key].append((draft, file))
         return draft
+
+    def _claim_original(self, quoted: Draft, key: str) -> None:
+        """The one nameless error that a parent quotes as a worker's is that worker's."""
+        originals = self._originals.get(key, [])
+        if len(originals) == 1 and (loose := originals[0][0]).is_loose and loose in self._directory.drafts:
+            self._directory.merge(loose, quoted)
+            originals[0] = quoted, originals[0][1]
+            self._printed[quoted, key] = originals[0][1]
 
     def _join_preludes(self) -> None:
         """A library prints its reason with no rank's tag. It is that of the one rank that goes on to fail."""

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from ...parsers.events.signals import STOPPING
+from ...parsers.events.signals import STOPPING, name_signal
 from ...parsers.lines.formats import Level
 from ..end.model import JobEnd, ProcessEnd
 from ..end.survival import Aftermath
@@ -50,7 +50,7 @@ def assess(
                 *([] if is_incomplete else fallen_behind(job)),
             ]
             clues += [Clue("stall")] if stalled_seconds is not None else []
-    signal = next((clue.seen[0] for clue in clues if clue.kind == "outside signal"), None)
+    signals = next((clue.seen for clue in clues if clue.kind == "outside signal"), ())
     last_words = [
         clue.seen[0] for clue in clues if clue.kind in ("bare exit", "stop", "unclear error") and clue.seen
     ]
@@ -60,12 +60,12 @@ def assess(
         job=job,
         collectives=collectives,
         clues=clues,
-        before_signal=frozenset(clue for clue in clues if signal and _came_before(clue, signal, clocks)),
+        before_signal=frozenset(clue for clue in clues if signals and _came_before(clue, signals, clocks)),
         warnings=[
             each for each in census.claims("warning") if not job.success and not aftermath.got_past(each)
         ],
         still_seconds=still_seconds(
-            census, clocks, [signal] if signal else [*last_words, *(each.claim for each in job.bad_exits[:1])]
+            census, clocks, signals[:1] or [*last_words, *(each.claim for each in job.bad_exits[:1])]
         ),
         stalled_seconds=stalled_seconds,
         is_incomplete=is_incomplete,
@@ -190,11 +190,21 @@ def _of_hangs(
             break
 
 
-def _came_before(clue: Clue, signal: Observation, clocks: Clocks) -> bool:
+def is_deliberate(signal: Observation) -> bool:
+    """A bare SIGTERM may be another node's launcher cleaning up; a key press or a scheduler's word is not."""
+    if not isinstance(signal, Claim):
+        return True
+    is_of_a_step = "job" in signal.fields and " STEP " in f" {signal.message}"
+    return bool(signal.statement.trouble) or not (
+        is_of_a_step or name_signal(signal.fields.get("signal")) == "SIGTERM"
+    )
+
+
+def _came_before(clue: Clue, signals: Sequence[Observation], clocks: Clocks) -> bool:
     """Whether a clue shows that the job had failed already when it was signalled from outside."""
     if clue.kind in ("nan", "lag", "mismatch"):
         return True
-    seen: Sequence[Observation] = clue.seen[:_MOST_COMPARED]
+    signal, seen = signals[0], clue.seen[:_MOST_COMPARED]
     if clue.kind == "machine fault":
         return any(
             isinstance(each, Claim) and each.launcher and each.statement.trouble == "hardware"
@@ -205,16 +215,16 @@ def _came_before(clue: Clue, signal: Observation, clocks: Clocks) -> bool:
     if clue.kind not in ("own error", "symptom", "unclear error", "lost peer", "timeout"):
         return False
     began = clocks.when(signal).earliest
+    # A deliberate signal reaches the nodes one by one, so an unclear error just before it may be a victim's.
+    may_be_cause = clue.kind in ("own error", "timeout") or (
+        clue.kind == "unclear error" and not any(map(is_deliberate, signals))
+    )
     for end, error in zip(clue.ends, seen, strict=False):
         if not end.is_sure or clocks.precedes(signal, error):
             continue
         when, is_before = clocks.when(error), clocks.precedes(error, signal)
         # A process that is told to stop may crash as it exits, and its peers lose it.
         is_no_effect = clue.kind == "own error" and (end.how != "signalled" or when.earliest + 1 < began)
-        if (
-            is_no_effect
-            or when.latest + _GRACE_SECONDS < began
-            or (is_before and clue.kind in ("own error", "timeout"))
-        ):
+        if is_no_effect or when.latest + _GRACE_SECONDS < began or (is_before and may_be_cause):
             return True
     return False

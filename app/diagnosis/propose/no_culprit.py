@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from ...base.verdict import Confidence
-from ...parsers.events.signals import name_signal
 from ..observe.model import Claim, Observation
+from .clues import is_deliberate
 from .model import Hypothesis, Situation
 
 _SENDER_UNKNOWN = 2
@@ -20,20 +20,10 @@ def signalled(situation: Situation) -> Iterator[Hypothesis]:
             name="stopped from outside",
             outcome="interrupted",
             explains=frozenset(situation.clues) - situation.before_signal,
-            ceiling="high" if _is_deliberate(seen) and _was_well(situation, seen) else "medium",
+            ceiling="high" if is_deliberate(seen) and _was_well(situation, seen) else "medium",
             clue=clue,
             seen=seen,
         )
-
-
-def _is_deliberate(signal: Observation) -> bool:
-    """A bare SIGTERM may be another node's launcher cleaning up; a key press or a scheduler's word is not."""
-    if not isinstance(signal, Claim):
-        return True
-    is_of_a_step = "job" in signal.fields and " STEP " in f" {signal.message}"
-    return bool(signal.statement.trouble) or not (
-        is_of_a_step or name_signal(signal.fields.get("signal")) == "SIGTERM"
-    )
 
 
 def _was_well(situation: Situation, signal: Observation) -> bool:
