@@ -221,6 +221,7 @@ def test_a_log_whose_folder_is_gone_is_not_taken_for_silent(tmp_path, encoding):
         assert not cannot_read(run.load())
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows cannot rename a file that its writer holds open")
 def test_writer_that_keeps_the_renamed_file_open_is_still_followed(tmp_path):
     path = tmp_path / "train.log"
     with path.open("wb", buffering=0) as old, Reader(path) as reader:
