@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 
+import pytest
 from distributed import Client
 
 from remote_support import wait_for
@@ -14,6 +15,8 @@ _LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "12
 
 class Cluster:
     def __init__(self, folder):
+        if "WINEPREFIX" in os.environ:
+            pytest.skip("Dask's scheduler does not start under Wine")
         self._folder = folder
         self._processes = []
         self._file = folder / "scheduler.json"

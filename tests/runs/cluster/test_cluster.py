@@ -21,10 +21,6 @@ from dask_cluster import Cluster
 from paddlelogview.runs.cluster import judging as scanning
 from paddlelogview.runs.cluster import workers
 
-pytestmark = pytest.mark.skipif(
-    "WINEPREFIX" in os.environ, reason="Dask's scheduler does not start under Wine"
-)
-
 RUN = {
     f"workerlog.{rank}": steps(0, 3000, rank) + (FAILURE.encode() if rank == 5 else b"") for rank in range(8)
 }
