@@ -1,6 +1,7 @@
 """Make text from outside fit to show: harmless to a terminal, and no longer than there is room for."""
 
 import re
+import shlex
 
 from ..parsers.lines.decoding import strip_escapes
 
@@ -34,5 +35,8 @@ def clip(text: str, length: int) -> str:
     return text if len(text) <= length else text[: length - 1] + "…"
 
 
-def count_of(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+def split_words(text: str) -> list[str]:
+    """As a shell would, but a backslash is part of a Windows path. Raises ValueError on an open quote."""
+    lexer = shlex.shlex(text, posix=True)
+    lexer.whitespace_split, lexer.escape, lexer.commenters = True, "", ""
+    return list(lexer)

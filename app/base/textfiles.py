@@ -4,6 +4,7 @@ import os
 import secrets
 import stat
 import tomllib
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ from typing import Any
 from ..parsers.lines.decoding import decode_text
 from . import limits
 from .errors import InputError
+from .phrases import Phrase
 
 
 def read_text(path: Path) -> str:
@@ -38,6 +40,16 @@ def parse_toml(text: str) -> dict[str, Any]:
     except RecursionError as error:
         raise ValueError(str(error)) from None
     return table
+
+
+def refuse_own_file(path: Path, logs: Iterable[Path]) -> None:
+    """Raise InputError if writing to `path` would replace one of the logs."""
+    for log in logs:
+        with suppress(OSError):
+            if path.samefile(log):
+                raise InputError(
+                    Phrase("{path} is one of the run's own files; choose another name", path=path)
+                )
 
 
 def write_atomically(path: Path, data: bytes) -> None:

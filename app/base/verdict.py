@@ -3,17 +3,18 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
+from ..parsers.events.kinds import FailureKind, Trouble
 from .progress import Advice, Concern, Progress
 
 SCHEMA = 1
 
 Outcome = Literal["failed", "hung", "interrupted", "ok"]
 Confidence = Literal["high", "medium", "low"]
-FailureKind = Literal["exception", "signal", "oom", "killed", "exit", "nan", "hang"]
 Role = Literal["cause", "victim", "stopped", "silent", "fine"]
+ROLES: tuple[Role, ...] = ("cause", "silent", "victim", "stopped", "fine")
+"""The most suspect first."""
 Ending = Literal["raised", "signalled", "exited", "quiet", "finished", "running", "unseen"]
 NoteRole = Literal["cause", "victim", "harmless"]
-Trouble = Literal["code", "data", "environment", "memory", "network", "hardware", "scheduler"]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,20 +6,8 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from typing import Any, Literal, TextIO
+from typing import TextIO
 
-import click
-
-Tone = Literal["bad", "warning", "good", "accent", "strong", "muted", "match"]
-_STYLES: dict[Tone, dict[str, Any]] = {
-    "bad": {"fg": "red"},
-    "warning": {"fg": "yellow"},
-    "good": {"fg": "green"},
-    "accent": {"fg": "cyan"},
-    "strong": {"bold": True},
-    "muted": {"dim": True},
-    "match": {"reverse": True},
-}
 _LONG_WORK_SECONDS = 0.5
 
 
@@ -46,11 +34,6 @@ def _obeys_escapes(stream: TextIO | None) -> bool:
 def has_colour() -> bool:
     """Whether standard output is a terminal that wants colour."""
     return _obeys_escapes(sys.stdout) and not os.environ.get("NO_COLOR")
-
-
-def paint(text: str, tone: Tone) -> str:
-    """Colour text for standard output, if that has colour. Log text must have been through `printable`."""
-    return click.style(text, **_STYLES[tone]) if has_colour() else text
 
 
 @contextmanager

@@ -22,10 +22,12 @@ from ..parsers.lines.clock import describe_clock
 from ..parsers.lines.columns import PADDING, parser_for
 from ..parsers.lines.decoding import decode_line
 from ..parsers.lines.formats import Level
+from ..report import tones
+from ..report.tones import Tone
 from ..runs.selection import names_a_process
 from ..runs.snapshot import Snapshot
 from ..viewmodel.text import read_text
-from .console import Tone, paint
+from .console import has_colour
 
 Form = Literal["raw", "terminal", "json"]
 _LINES_AT_ONCE = 1 << 18
@@ -138,12 +140,12 @@ class LinePrinter:
             tone = "warning" if incident.role == "fine" else "bad"
         matches = self._searcher.spans(text.plain) if self._searcher else []
         edges = [edge for span in matches for edge in span]
-        parts = [paint(printable(_label(self._owner(line_id)).decode()), "accent")] if self._label else []
+        parts = [_paint(printable(_label(self._owner(line_id)).decode()), "accent")] if self._label else []
         for start, end in pairwise(sorted({0, text.message_start, *edges, len(text.plain)})):
             is_match = bisect_right(edges, start) % 2 == 1
             own: Tone | None = "match" if is_match else "muted" if start < text.message_start else tone
             part = printable(text.plain[start:end])
-            parts.append(paint(part, own) if own else part)
+            parts.append(_paint(part, own) if own else part)
         return "".join(parts).encode(sys.stdout.encoding, "backslashreplace")
 
     def _as_json(self, line_ids: LineIds, texts: list[bytes]) -> bytes:
@@ -180,3 +182,7 @@ def _times(log: Log, lines: Indexes, texts: list[bytes]) -> list[str | None]:
     own = parser_for(log.formats, False).parse(buffer, line_starts(buffer[:-PADDING])).clocks
     clocks = np.where(own >= 0, own, np.where(log.times[lines] > 0, log.times[lines], -1))
     return [None if clock < 0 else describe_clock(clock) for clock in clocks.tolist()]
+
+
+def _paint(text: str, tone: Tone) -> str:
+    return tones.paint(text, tone) if has_colour() else text

@@ -6,17 +6,9 @@ from typing import Any, get_args
 
 import msgspec
 
+from ..parsers.events.kinds import FailureKind, Trouble
 from ..parsers.events.launchers import Contents, FileName, Launcher
-from ..parsers.events.patterns import (
-    Boilerplate,
-    Kind,
-    Meaning,
-    Pattern,
-    Saying,
-    Signature,
-    Sphere,
-    Statement,
-)
+from ..parsers.events.patterns import Boilerplate, Meaning, Pattern, Saying, Signature, Statement
 from ..parsers.lines.formats import FormatError, build_format
 from ..parsers.lines.matching import Finder
 from ..parsers.stacks.folding import FrameClass
@@ -35,7 +27,7 @@ _TYPES: Mapping[str, Any] = {
 TABLES = ("format", *_TYPES)
 _FORMAT_KEYS = {"name", "pattern", "wrapper", "ambiguous", "skip", "keeps_text"}
 _SAMPLES = {"examples": True, "rejects": False}
-_CHOICES = {"role": Meaning, "kind": Kind, "trouble": Sphere, "says": Saying, "holds": Contents}
+_CHOICES = {"role": Meaning, "kind": FailureKind, "trouble": Trouble, "says": Saying, "holds": Contents}
 _SWITCHES = ("wrapper", "ambiguous", "alone", "weak", "blames", "keep_innermost", "keeps_text")
 _MOST_LINES = 20
 

@@ -123,9 +123,7 @@ class Judge:
             else {},
             attempt_starts=_attempt_starts(attempts),
             attempt_results=tuple(each.result() for each in explained),
-            job_ids=census.stated("job"),
-            endpoints=census.stated("endpoint"),
-            hosts=census.stated("host"),
+            job_ids=census.job_ids(),
             clock_shifts={file: round(shift * SECOND) for file, shift in shifts.items() if abs(shift) >= 1},
         )
 

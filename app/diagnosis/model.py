@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ..base.verdict import Failure, FailureKind, Role, Trouble, Verdict
+from ..base.verdict import Failure, Role, Verdict
+from ..parsers.events.kinds import FailureKind, Trouble
 from ..parsers.lines.prefix import Tag
 from ..parsers.stacks.model import Stack
 
@@ -91,10 +92,6 @@ class Diagnosis:
     """One for each entry of `verdict.history`."""
     job_ids: tuple[str, ...] = ()
     """What schedulers call the attempt that was judged."""
-    endpoints: tuple[str, ...] = ()
-    """The `host:port` addresses at which its processes met."""
-    hosts: tuple[str, ...] = ()
-    """Every host that it names."""
     clock_shifts: Mapping[str, int] = field(default_factory=dict)
     """Microseconds to add to a file's times, to order them with the others'."""
 

@@ -3,7 +3,7 @@
 import re
 
 from ..index.search import SearchPattern
-from ..parsers.lines.decoding import strip_escapes
+from ..parsers.lines.decoding import last_drawn, strip_escapes
 
 ADDRESSES = re.compile(rb"0x[0-9a-f]+")
 
@@ -36,8 +36,7 @@ _END = rf"(?:[ \t\r]|{_COLOUR})*(?:$|\\n\x22)"
 
 
 def last_state(message: str) -> str:
-    """A progress bar redraws itself after each carriage return."""
-    return strip_escapes(message).rstrip().rpartition("\r")[2].strip()
+    return strip_escapes(last_drawn(message) if "\r" in message else message).strip()
 
 
 def _mask(found: re.Match[str]) -> str:

@@ -6,8 +6,9 @@ from typing import Any, get_args
 import msgspec
 
 from ..base.phrases import Phrase
-from ..base.verdict import FailureKind, NoteRole, Outcome
+from ..base.verdict import NoteRole, Outcome
 from ..config.toml_files import lower_keys
+from ..parsers.events.kinds import FailureKind
 from .model import Basis, Rule, Texts
 from .patterns import frame_names, normalise, text_pieces
 from .versions import parse_range

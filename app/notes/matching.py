@@ -1,6 +1,5 @@
 """Where in a run a rule holds."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -8,20 +7,14 @@ from typing import NamedTuple
 
 from ..base.phrases import Phrase
 from ..base.verdict import NoteRole
+from ..parsers.events.enforce import SIGNAL_INFO
+from ..parsers.events.signals import telling_words
 from ..parsers.stacks.model import Frame
 from .model import Product, Reason, Rule
 from .patterns import TextIndex, find_frames, frame_fits, frame_names, text_fits
 from .process_output import PrintedLine, ProcessOutput
 from .sites import Bearing, MatchSite, MatchSites
 from .versions import PRODUCTS, StatedVersion, find_versions, in_range
-
-_SIGNAL_INFO = re.compile(r"received by PID (\d+) \(TID \w+\) from PID (\d+)")
-_SIGNAL_WORDS = {
-    "SIGSEGV": ("Segmentation fault", "段错误"),
-    "SIGILL": ("Illegal instruction", "非法指令"),
-    "SIGFPE": ("Erroneous arithmetic operation", "Floating point exception"),
-    "SIGTERM": ("Termination signal",),
-}
 
 
 class RuleHit(NamedTuple):
@@ -168,15 +161,15 @@ class Matcher:
 
     def _signal(self, rule: Rule, site: MatchSite) -> str | None:
         for name in rule.signal:
-            if name == site.signal or self._said((name, *_SIGNAL_WORDS.get(name, ())), site):
+            if name == site.signal or self._said((name, *telling_words(name)), site):
                 return name
         return None
 
     def _sent_by_rank(self, site: MatchSite) -> bool:
-        found = next(filter(None, (_SIGNAL_INFO.search(text) for _, text in site.texts)), None)
-        if found is None or found[1] == found[2]:
+        found = next(filter(None, (SIGNAL_INFO.search(text) for _, text in site.texts)), None)
+        if found is None or found[3] in (None, found[2]):
             return False
-        return (site.file, found[2]) in self._output.rank_threads
+        return (site.file, found[3]) in self._output.rank_threads
 
     @cached_property
     def _versions(self) -> dict[str, list[StatedVersion]]:

@@ -9,7 +9,8 @@ from typing import Annotated, Literal, NamedTuple
 import msgspec
 
 from ..base.phrases import Bilingual, Phrase
-from ..base.verdict import FailureKind, NoteRole, NoteSummary, Outcome
+from ..base.verdict import NoteRole, NoteSummary, Outcome
+from ..parsers.events.kinds import FailureKind
 
 Basis = Literal["confirmed", "reported", "likely"]
 Product = Literal["paddle", "torch", "cuda", "driver", "cudnn", "nccl", "python"]

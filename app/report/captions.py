@@ -79,7 +79,7 @@ def annotation_fate(annotation: ReportedAnnotation) -> str:
     if not annotation.gone:
         return ""
     if annotation.file:
-        return tr("Its line is gone: it is no longer in the logs.")
+        return tr("Its line is no longer in the logs.")
     return tr("Written on earlier logs in this place.")
 
 

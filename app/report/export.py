@@ -1,14 +1,12 @@
 """Write a report in the format that a file's name asks for."""
 
 import json
-from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 
 from ..base.errors import InputError
 from ..base.phrases import Phrase
-from ..base.textfiles import write_atomically
+from ..base.textfiles import refuse_own_file, write_atomically
 from ..sources.listing import Listing
 from .html import render_html
 from .markdown import render_markdown
@@ -32,17 +30,5 @@ def render_json(report: Report) -> str:
 def write_report(report: Report, path: Path, listing: Listing) -> None:
     """Write the file, or raise InputError and leave any file at `path` as it was."""
     render = {"html": render_html, "md": render_markdown, "json": render_json}[format_of(path)]
-    refuse_own_file(
-        path, filter(None, (each for file in listing.files for each in (file.path, file.original)))
-    )
+    refuse_own_file(path, listing.own_paths())
     write_atomically(path, render(report).encode())
-
-
-def refuse_own_file(path: Path, logs: Iterable[Path]) -> None:
-    """Raise InputError if writing to `path` would replace one of the logs."""
-    for log in logs:
-        with suppress(OSError):
-            if path.samefile(log):
-                raise InputError(
-                    Phrase("{path} is one of the run's own files; choose another name", path=path)
-                )

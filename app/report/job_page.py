@@ -7,10 +7,10 @@ from pathlib import Path
 
 from ..base.language import say
 from ..base.plain_text import clip, printable
-from ..base.textfiles import write_atomically
+from ..base.textfiles import refuse_own_file, write_atomically
 from ..resources import RESOURCES
 from ..runs.jobs.results import EachVerdict
-from .export import format_of, refuse_own_file
+from .export import format_of
 from .html import render_page
 from .job_rows import JobRow, column_titles, describe_counts, filled_columns, list_findings
 from .markdown_text import prose, table_row

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 from ..annotations.model import Kind
-from ..base.verdict import Evidence, FailureKind, NoteRole, Role, Verdict
+from ..base.verdict import Evidence, NoteRole, Role, Verdict
 from ..insights.metrics.series import Axis
 from ..notes.environment import EnvironmentFact
+from ..parsers.events.kinds import FailureKind
 from ..parsers.stacks.model import Language
 
 

@@ -2,8 +2,16 @@
 
 from typing import Literal
 
-Tone = Literal["bad", "warning", "good", "accent", "strong", "muted"]
-_CODES: dict[Tone, int] = {"bad": 31, "warning": 33, "good": 32, "accent": 36, "strong": 1, "muted": 2}
+Tone = Literal["bad", "warning", "good", "accent", "strong", "muted", "match"]
+_CODES: dict[Tone, int] = {
+    "bad": 31,
+    "warning": 33,
+    "good": 32,
+    "accent": 36,
+    "strong": 1,
+    "muted": 2,
+    "match": 7,
+}
 
 
 def paint(text: str, *tones: Tone) -> str:

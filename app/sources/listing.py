@@ -65,6 +65,11 @@ class Listing:
     runs: tuple[RunChoice, ...] = ()
     """Newest first; empty unless there are several."""
 
+    def own_paths(self) -> list[Path]:
+        """Every file that the run is read from, which nothing of ours may overwrite."""
+        paths = (path for file in self.files for path in (file.path, file.original, *file.rotated))
+        return [*filter(None, paths), *self.archives]
+
     @property
     def blends_runs(self) -> bool:
         """The files belong to more than one run, so no verdict on them can be sure."""

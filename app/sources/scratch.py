@@ -74,7 +74,7 @@ def _storable(part: str) -> str:
     raw = part.encode(errors="replace")
     if len(raw) <= _LONGEST_NAME_BYTES:
         return part
-    return f"{zlib.crc32(raw):08x}-{raw[-200:].decode(errors='ignore')}"
+    return f"{zlib.crc32(raw):08x}-{raw[-80:].decode(errors='ignore')}"
 
 
 def _cannot_write(error: OSError) -> InputError:

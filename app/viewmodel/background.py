@@ -13,7 +13,7 @@ from typing import Any, Protocol, TypeVar
 
 _Result = TypeVar("_Result")
 _Inbox = SimpleQueue[list["Task"] | None]
-_PROGRESS_SECONDS = 0.05
+_PROGRESS_SECONDS, _PATIENCE_SECONDS = 0.05, 10.0
 _WORKER_NICENESS = 5
 _queues: "weakref.WeakSet[TaskQueue]" = weakref.WeakSet()
 
@@ -191,8 +191,8 @@ def _work(holder: list[Task]) -> None:
     holder[0]._queue._post(lambda: holder[0]._queue._finish(holder.pop(), result, error))
 
 
-def stop_all(timeout_seconds: float = 10.0) -> None:
+def stop_all() -> None:
     """Cancel every task and wait for the threads: before the program ends, and after a test."""
     for queue in list(_queues):
         queue.cancel()
-    _pool.stop(timeout_seconds)
+    _pool.stop(_PATIENCE_SECONDS)

@@ -5,13 +5,13 @@ A frame's path comes from a log, so it is only ever an argument, and absolute so
 
 import os
 import re
-import shlex
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from ..base.errors import InputError
 from ..base.phrases import Phrase
+from ..base.plain_text import split_words
 from ..base.verdict import SourceFrame
 from ..config.settings import Settings
 
@@ -52,10 +52,8 @@ def _template(editor: str) -> list[str]:
 
 
 def _own_template(command: str) -> list[str]:
-    lexer = shlex.shlex(command, posix=True)
-    lexer.whitespace_split, lexer.escape, lexer.commenters = True, "", ""  # backslashes are Windows' paths
     try:
-        name, *arguments = lexer
+        name, *arguments = split_words(command)
     except ValueError:
         raise InputError(Phrase("The `editor` setting has a quote that is never closed")) from None
     if any("{path}" in word and len(word.split()) > 1 for word in arguments):

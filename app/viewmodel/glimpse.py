@@ -7,6 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from ..base.plain_text import clip, printable
+from ..parsers.lines.decoding import last_drawn
 from ..sources.names import is_named_like_log
 from ..sources.opening import open_regular, read_at
 
@@ -23,8 +24,7 @@ def take_glimpse(paths: Sequence[str]) -> list[str]:
             start = max(0, status.st_size - _END_BYTES)
             end = read_at(file, start, _END_BYTES)
         lines = (end.partition(b"\n")[2] if start else end).decode().rstrip().split("\n")[-_MOST_LINES:]
-        last_states = (line.rstrip("\r").rpartition("\r")[2] for line in lines)
-        return [clip(printable(each), _LONGEST_LINE) for each in last_states]
+        return [clip(printable(last_drawn(line)), _LONGEST_LINE) for line in lines]
     return []
 
 

@@ -5,15 +5,22 @@ from collections.abc import Collection, Sequence
 from contextlib import closing, nullcontext
 from typing import NamedTuple
 
-from ..base.errors import InputError
+from ..base.errors import InputError, describe_error
 from ..base.language import say, tr
-from ..base.phrases import Phrase
 from ..base.plain_text import blank_controls
 from ..config.options import Options
 from ..insights.jobs.curves import small_loss_curve
 from ..insights.jobs.overview import judge_together
 from ..progress.wording import describe_progress
-from ..report.job_rows import JobColumn, JobFinding, JobRow, describe_counts, list_findings, make_rows
+from ..report.job_rows import (
+    JobColumn,
+    JobFinding,
+    JobRow,
+    RowState,
+    describe_counts,
+    list_findings,
+    make_rows,
+)
 from ..runs.jobs.board import JobBoard
 from ..runs.jobs.finder import JobFinder
 from ..runs.jobs.reader import JobDigest
@@ -23,8 +30,19 @@ from ..sources.jobs.corrections import pieces_of
 from .background import EventLoop, Task
 from .job_comparison import ComparedJob
 from .listeners import Listeners
+from .ranks_standing import Standing
 from .target import Target
 
+JOB_STANDINGS: dict[RowState, Standing] = {
+    "failed": "cause",
+    "hung": "silent",
+    "interrupted": "stopped",
+    "unreadable": "concern",
+    "running": "running",
+    "ends": "ends",
+    "finished": "finished",
+    "reading": "unseen",
+}
 _FILTERED_COLUMNS: tuple[JobColumn, ...] = ("name", "state", "cause", "host", "advice")
 
 
@@ -207,9 +225,7 @@ class JobTable:
         self.changed()
 
     def _on_error(self, error: Exception) -> None:
-        is_bug = not isinstance(error, InputError | OSError)
-        bug = Phrase("Reading stopped on a bug in paddlelogview: {error}", error=repr(error))
-        self.error = say(bug if is_bug else error)
+        self.error = say(describe_error(error))
         self.stop_reading()
-        if is_bug:
+        if not isinstance(error, InputError | OSError):
             raise error

@@ -5,13 +5,12 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-import msgspec
-
 from ..base.errors import InputError
 from ..base.folders import data_folder
 from ..base.language import say_refusal, tr
 from ..base.phrases import Phrase
 from ..base.textfiles import read_text, write_atomically
+from ..config.stored_json import NewerVersionError, decode_stored, encode_stored
 from ..index.search import SearchPattern, searcher_for
 from .background import EventLoop
 from .filters import Filter
@@ -39,12 +38,7 @@ class Highlighter:
 
 
 @dataclass(frozen=True)
-class _Versioned:
-    version: int = VERSION
-
-
-@dataclass(frozen=True)
-class FilterFile(_Versioned):
+class FilterFile:
     """All that filters.json holds."""
 
     filter_sets: Mapping[str, tuple[Filter, ...]] = field(default_factory=dict)
@@ -58,15 +52,14 @@ def _read(path: Path) -> FilterFile:
     """Raises InputError for a file that is damaged or newer, so that it is never overwritten."""
     if not os.path.lexists(path):
         return FilterFile()
-    text = read_text(path)
     try:
-        if msgspec.json.decode(text, type=_Versioned).version <= VERSION:
-            return msgspec.json.decode(text, type=FilterFile)
-    except msgspec.DecodeError as error:
+        return decode_stored(read_text(path), FilterFile, VERSION)
+    except ValueError as error:
         raise InputError(Phrase("{path} is damaged: {reason}", path=str(path), reason=str(error))) from None
-    raise InputError(
-        Phrase("{path} is for a newer paddlelogview, so it is neither used nor changed", path=str(path))
-    )
+    except NewerVersionError:
+        raise InputError(
+            Phrase("{path} is for a newer paddlelogview, so it is neither used nor changed", path=str(path))
+        ) from None
 
 
 class SavedFilters:
@@ -142,5 +135,5 @@ def _apply(changes: Sequence[_Change]) -> tuple[FilterFile, tuple[Highlight, ...
         stored = change(stored)
     highlights = tuple(Highlight(searcher_for(each.pattern), each.colour % 8) for each in stored.highlighters)
     if changes:
-        write_atomically(path, msgspec.json.format(msgspec.json.encode(stored)))
+        write_atomically(path, encode_stored(stored, VERSION))
     return stored, highlights

@@ -10,6 +10,7 @@ import platformdirs
 from ..base.errors import InputError
 from ..base.folders import data_folder
 from ..base.phrases import Phrase
+from ..base.textfiles import refuse_own_file
 from ..index.line_ids import INDEX_BITS, LineIds
 from ..index.search import Cancelled
 from ..parsers.lines.decoding import decode_line
@@ -38,17 +39,12 @@ def save_lines(sheet: Sheet, context: int | None, path: Path, cancel: threading.
     if snapshot.preview:
         raise InputError(Phrase("The logs are still being read. Try again in a moment."))
     is_merged = sheet.origin is not None and len(snapshot.logs) > 1
+    refuse_own_file(path, snapshot.listing.own_paths())
     try:
-        own = (each for file in snapshot.listing.files for each in (file.path, file.original, *file.rotated))
-        if path.exists() and any(each and each.exists() and path.samefile(each) for each in own):
-            raise InputError(
-                Phrase("{path} is one of the run's own files; choose another name", path=str(path))
-            )
         with path.open("w", encoding="utf-8", errors="replace", newline="") as file:
             for line_ids in _batches(sheet, context, cancel):
                 for line_id, raw in zip(line_ids.tolist(), snapshot.read(line_ids), strict=True):
                     log = snapshot.logs[line_id >> INDEX_BITS]
-
                     line = _GONE if raw is None else decode_line(raw)
                     file.write(f"{log.name}: {line}\n" if is_merged else f"{line}\n")
                 count += len(line_ids)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ..index.line_ids import split_id
-from ..parsers.lines.decoding import decode_line, strip_escapes
+from ..parsers.lines.decoding import decode_line, last_drawn, strip_escapes
 from ..parsers.lines.formats import FormatSet
 from ..parsers.lines.prefix import parse_prefix
 from ..runs.snapshot import Snapshot
@@ -52,16 +52,6 @@ class Text:
         return Text(self.plain[count:], spans, body_start, message_start, self.overwritten)
 
 
-def _last_state(body: str) -> str:
-    end = len(body)
-    while end > 0:
-        start = body.rfind("\r", 0, end) + 1
-        if strip_escapes(body[start:end]).strip():
-            return body[start:end]
-        end = start - 1
-    return ""
-
-
 def _unwrap_json(body: str) -> str:
     try:
         return str(json.JSONDecoder(strict=False).raw_decode(f'"{body}')[0]).rstrip("\r\n")
@@ -87,7 +77,7 @@ def read_text(raw: bytes, formats: FormatSet, as_written: bool = False, longest:
         if prefix.json:
             body = _unwrap_json(body)
         if overwritten := "\r" in body:
-            body = _last_state(body)
+            body = last_drawn(body)
         line = wrappers + body
     plain, spans = split_styles(line[:longest])
     body_start = min(len(plain), len(strip_escapes(wrappers)))

@@ -10,11 +10,10 @@ from typing import Literal
 from ..lines.excerpt import Marker
 from ..lines.guarded import GuardedPattern
 from ..lines.matching import Detector
+from .kinds import FailureKind, Trouble
 from .signals import SIGNAL_WORDS
 
 Meaning = Literal["cause", "victim", "either", "symptom", "stopped", "interrupted", "harmless", "launcher"]
-Kind = Literal["exception", "signal", "oom", "killed", "exit", "nan", "hang"]
-Sphere = Literal["code", "data", "environment", "memory", "network", "hardware", "scheduler"]
 Saying = Literal[
     "start", "exit", "stop", "signalled", "success", "end", "banner", "identity", "done", "waiting", "fault",
     "warning", "lag", "absent", "collective", "members", "quote", "epilogue", "suffix",
@@ -34,8 +33,8 @@ class Pattern:
     text: tuple[str, ...] = ()
     """A line must hold one of these before the expression is tried."""
     pattern: str | None = None
-    kind: Kind | None = None
-    trouble: Sphere | None = None
+    kind: FailureKind | None = None
+    trouble: Trouble | None = None
     weak: bool = False
     """It counts only where something else bears it out."""
     guarded: bool = False
@@ -73,7 +72,7 @@ class Signature(Pattern):
     """The script never began, so whatever stands before it is another run's."""
     peer: str | None = None
     """The label of the processes that a victim lost, if they are no ranks."""
-    trouble_if_alone: Sphere | None = None
+    trouble_if_alone: Trouble | None = None
     """The trouble, if only one rank has the error, and after steps that went well."""
 
 
@@ -122,7 +121,6 @@ class PatternSet:
 
     def __init__(self, signatures: Sequence[Signature], statements: Sequence[Statement]) -> None:
         self.signatures = tuple(signatures)
-        self.statements = tuple(statements)
         self._of_lines: tuple[Pattern, ...] = (*(each for each in signatures if each.alone), *statements)
         self._texts = [(text, order) for order, each in enumerate(self._of_lines) for text in each.text]
         self._without_text = [order for order, each in enumerate(self._of_lines) if not each.text]

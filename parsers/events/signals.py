@@ -37,6 +37,11 @@ CRASHES = frozenset({"SIGSEGV", "SIGABRT", "SIGBUS", "SIGILL", "SIGFPE", "SIGTRA
 """Raised by the process's own fault."""
 
 
+def telling_words(name: str) -> list[str]:
+    """The words for a signal that ordinary text does not hold, as it may `Killed` or `中止`."""
+    return [each for each in _WORDS.get(name, ()) if " " in each or (len(each) > 2 and not each.isascii())]
+
+
 def name_signal(text: str | None) -> str | None:
     """From `11`, `SIGSEGV`, `Segmentation fault` or its translation."""
     if not text:

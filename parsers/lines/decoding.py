@@ -104,3 +104,14 @@ def strip_escapes(text: str) -> str:
     if text.isprintable() or not any(character in text for character in _HIDDEN):
         return text
     return _ESCAPES.sub("", text)
+
+
+def last_drawn(body: str) -> str:
+    """What a terminal would leave of a line that redraws itself after each carriage return."""
+    end = len(body)
+    while end > 0:
+        start = body.rfind("\r", 0, end) + 1
+        if strip_escapes(body[start:end]).strip():
+            return body[start:end]
+        end = start - 1
+    return ""

@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any, AnyStr, Generic, TypeVar
 
 import regex
@@ -73,10 +73,6 @@ class GuardedPattern(Generic[AnyStr]):
 
     def fullmatch(self, text: AnyStr) -> regex.Match[AnyStr] | None:
         return self._run(self.compiled.fullmatch, text, ())
-
-    def find_all(self, text: AnyStr) -> list[regex.Match[AnyStr]]:
-        find: Callable[..., Iterator[regex.Match[AnyStr]]] = self.compiled.finditer
-        return self._run(lambda *given, **named: list(find(*given, **named)), text, ()) or []
 
     def _run(
         self, method: Callable[..., _Result], text: AnyStr, span: tuple[int, ...], **named: Any

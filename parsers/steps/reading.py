@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple, cast
 
 from ..lines.excerpt import Marker
+from ..lines.formats import ZERO_DIGITS
 from .model import Phase, Saved, Step
 
 Span = tuple[int, int]
@@ -15,7 +16,6 @@ _LONGEST_RECORD = 2000
 _LAST_STATES, _SPREAD_STATES = 48, 16
 """How many states of a bar that is redrawn on one line are read."""
 _LAST_CHARACTERS, _REMEMBERED_CHARACTERS = 8192, 400
-_ZERO_DIGITS = bytes.maketrans(b"123456789", b"0" * 9)
 _COUNTERS = ("step", "epoch", "rank")
 _TIMES = ("seconds", "data_seconds", "seconds_left", "elapsed")
 _SECONDS_A_DAY = 86_400
@@ -100,7 +100,7 @@ class StepReader:
 
     def _read(self, record: str) -> Step | None:
         record = record[:_LONGEST_RECORD]
-        layout = self._layout(record.encode(errors="replace").translate(_ZERO_DIGITS))
+        layout = self._layout(record.encode(errors="replace").translate(ZERO_DIGITS))
         if layout is None:
             return None
         texts = {name: record[start:end] for name, (start, end) in layout.spans.items()}

@@ -85,7 +85,8 @@ async def terminal_on(path, size=(80, 24)):
     app = TerminalApp(from_paths([str(path)]), Options())
     async with app.run_test(size=size) as pilot:
         user = TerminalUser(pilot)
-        await user.until(lambda: not isinstance(app.screen, OpeningScreen) and not user.shows_glimpse)
+        await user.until(lambda: not isinstance(app.screen, OpeningScreen) and app.screen.is_mounted)
+        await user.until(lambda: not user.shows_glimpse)
         yield user
     if app.error is not None:
         raise app.error

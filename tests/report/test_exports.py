@@ -274,6 +274,13 @@ def test_a_snapshot_from_a_cluster_is_quoted_from_its_excerpts(tmp_path):
     assert all("scanned on a cluster" in render(report) for render in RENDERERS)
 
 
+def test_a_report_never_replaces_a_rotated_part_of_a_log(tmp_path):
+    run = write_logs(tmp_path / "run", {"train.log.1": "old\n", "train.log": "new\n"})
+    os.link(run / "train.log.1", tmp_path / "r.md")
+    with pytest.raises(InputError, match="own files"):
+        write_report(report_of(run), tmp_path / "r.md", load(run).listing)
+
+
 def test_a_failed_write_leaves_the_old_file(tmp_path, monkeypatch):
     run, target = write_run(tmp_path / "run"), write_logs(tmp_path / "out", {"r.html": "old"}) / "r.html"
     report, listing = report_of(run), load(run).listing

@@ -8,10 +8,9 @@ from textual.app import ComposeResult
 
 from ...base.language import say, tr
 from ...base.plain_text import printable
-from ...report.job_rows import JobColumn, JobRow, RowState, column_titles
+from ...report.job_rows import JobColumn, JobRow, column_titles
 from ...viewmodel.background import EventLoop
-from ...viewmodel.job_table import JobTable
-from ...viewmodel.ranks_standing import Standing
+from ...viewmodel.job_table import JOB_STANDINGS, JobTable
 from ...viewmodel.target import Target
 from .drawing import fitted, joined, label, sparkline
 from .keyed_screen import KeyedScreen, KeyHelp, keys_reminder, list_keys
@@ -20,16 +19,6 @@ from .status_line import Question
 
 _COLUMNS: tuple[JobColumn, ...] = ("name", "state", "step", "cause", "advice", "when", "host", "attempts")
 """Those at the end are the first to go on a narrow screen."""
-_STANDINGS: dict[RowState, Standing] = {
-    "failed": "cause",
-    "hung": "silent",
-    "interrupted": "stopped",
-    "unreadable": "concern",
-    "running": "running",
-    "ends": "ends",
-    "finished": "finished",
-    "reading": "unseen",
-}
 _MOST_FINDINGS, _CURVE_WIDTH = 3, 10
 _REDRAW_SECONDS = 3.0
 
@@ -109,7 +98,7 @@ class JobsScreen(KeyedScreen):
         self.grid.show(
             [title for title, _ in columns],
             [False] * len(columns),
-            [GridRow(texts, _STANDINGS[row.state]) for row, *texts in lines],
+            [GridRow(texts, JOB_STANDINGS[row.state]) for row, *texts in lines],
         )
         if (at := next((at for at, row in enumerate(rows) if row.name == name), 0)) != self.grid.cursor:
             self.grid.move_to(at)

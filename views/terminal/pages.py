@@ -18,11 +18,11 @@ from ...runs.snapshot import Snapshot
 from ...viewmodel.annotating import RunAnnotator, describe_annotation
 from ...viewmodel.browser import Browser
 from ...viewmodel.filters import Filter
+from ...viewmodel.reasons import leading_note, list_reasons, note_heading, shortened
 from .drawing import ink
 from .lists import ListItem, heading
 
 GoToLine = Callable[[int], object]
-_LONGEST_TEXT, _MOST_PIECES = 600, 60
 _LONGEST_ORIGINAL = 50_000
 _NOTE_STYLES = {
     "markdown.code": "cyan",
@@ -50,21 +50,15 @@ def evidence_page(snapshot: Snapshot, warnings: Sequence[str], go: GoToLine) -> 
     ):
         if texts:
             items += heading(title)
-            items += [ListItem(RichText(_shown(text)), "- ") for text in texts[:_MOST_PIECES]]
+            items += [ListItem(RichText(printable(text)), "- ") for text in shortened(texts)]
     return items[1:] or [_muted(tr("When a rank fails or stalls, the evidence appears here."))]
-
-
-def _shown(text: str) -> str:
-    return printable(clip(say(text), _LONGEST_TEXT))
 
 
 def _pieces(snapshot: Snapshot, pieces: Sequence[Evidence | Concern], go: GoToLine) -> list[ListItem]:
     items = []
-    for number, piece in enumerate(pieces[:_MOST_PIECES], 1):
-        text, line_id = RichText(_shown(piece.text)), snapshot.line_id(piece.file, piece.line)
-        if piece.file:
-            # A preview's line numbers are not the real ones.
-            place = f"{piece.file}:{piece.line}" if piece.line and not snapshot.preview else piece.file
+    for number, (words, place, line_id) in enumerate(list_reasons(snapshot, pieces), 1):
+        text = RichText(printable(words))
+        if place:
             text.append(f"  {place}", "dim" if line_id is None else "blue")
         choose = None if line_id is None else partial(go, line_id)
         items.append(ListItem(text, RichText(f"{number} ", "dim"), choose))
@@ -76,17 +70,17 @@ def notes_page(snapshot: Snapshot, first_id: str | None, width: int) -> list[Lis
     from rich.markdown import Markdown
 
     console, items = Console(width=max(20, width), theme=Theme(_NOTE_STYLES)), []
-    matches = sorted(snapshot.notes, key=lambda match: match.note.id != first_id)
-    if not (matches and (matches[0].explains_verdict or matches[0].note.id == first_id)):
+    leading = leading_note(snapshot, first_id)
+    if leading is None:
         is_ok = snapshot.verdict.outcome == "ok"
         nothing = tr("No failure seen, so there is nothing to look up.")
         items += [_muted(""), _muted(nothing if is_ok else tr("No note explains this failure."))]
-    for match in matches:
+    for match in sorted(snapshot.notes, key=lambda each: each is not leading):
         note = match.note
-        kind = tr("Known issue") if match.explains_verdict else tr("Also in these logs")
+        kind = note_heading(match) if match is leading or match.explains_verdict else tr("Also in these logs")
         items += [
             *heading(f"{kind}: {printable(note.title(language()))}"),
-            _muted(say(note.standing)),
+            *([] if note.fallback else [_muted(say(note.standing))]),
             _muted(""),
         ]
         body = Markdown(printable(note.body(language())), code_theme="ansi_light", hyperlinks=False)

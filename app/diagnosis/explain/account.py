@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ...base.verdict import Evidence, FailureKind, Trouble
+from ...base.verdict import Evidence
+from ...parsers.events.kinds import FailureKind, Trouble
 
 
 @dataclass(frozen=True, kw_only=True)

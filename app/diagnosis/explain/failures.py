@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from ...base.phrases import Phrase
-from ...base.verdict import Evidence, FailureKind, Trouble
+from ...base.verdict import Evidence
+from ...parsers.events.kinds import FailureKind, Trouble
 from ...parsers.events.signals import CRASHES
 from ...parsers.lines.formats import Level
 from ..choose import Decision

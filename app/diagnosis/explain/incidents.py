@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from ...base.verdict import Role
+from ...base.verdict import ROLES, Role
 from ...parsers.stacks.model import Stack
 from ...parsers.stacks.symbols import UNKNOWN
 from ..choose import Decision
@@ -22,7 +22,6 @@ _ROLES_BY_WORDS: dict[str | None, Role] = {
     "interrupted": "stopped",
     "harmless": "fine",
 }
-_ORDER_OF_ROLES = ("cause", "silent", "victim", "stopped", "fine")
 
 
 def gather_incidents(situation: Situation, decision: Decision, attempt: int) -> dict[SeenError, Incident]:
@@ -143,7 +142,5 @@ def group_stacks(incidents: Sequence[Incident], first: Incident | None) -> tuple
         StackGroup(pairs[0][0], tuple({id(incident): incident for _, incident in pairs}.values()))
         for pairs in members.values()
     ]
-    groups.sort(
-        key=lambda group: (group.incidents[0] is not first, _ORDER_OF_ROLES.index(group.incidents[0].role))
-    )
+    groups.sort(key=lambda group: (group.incidents[0] is not first, ROLES.index(group.incidents[0].role)))
     return tuple(groups)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from ...parsers.events.signals import STOPPING
 from ...parsers.lines.prefix import Tag
@@ -111,15 +111,11 @@ class Census:
     def claims(self, *sayings: str) -> list[Claim]:
         return [claim for says in sayings for claim in self._claims.get(says, ())]
 
-    def stated(self, name: Literal["job", "endpoint", "host"]) -> tuple[str, ...]:
-        """Every value of this kind that a line, a file's name or a side file gives."""
+    def job_ids(self) -> tuple[str, ...]:
+        """Every one that a line, a file's name or a side file gives."""
         logs = (*self.attempt.logs, *self.attempt.side_files)
-        values = {claim.fields.get(name) for log in logs for claim in log.claims}
-        values.update(log.variables.get(name) for log in logs)
-        if name == "job":
-            values.update(log.place.job for log in logs)
-        elif name == "host":
-            values.update(identity.host for identity in self.owners.values())
+        values = {claim.fields.get("job") for log in logs for claim in log.claims}
+        values.update(value for log in logs for value in (log.variables.get("job"), log.place.job))
         return tuple(sorted(filter(None, values)))
 
     @cached_property

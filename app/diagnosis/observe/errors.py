@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from ...base.verdict import FailureKind, SourceFrame
+from ...base.verdict import SourceFrame
+from ...parsers.events.kinds import FailureKind
 from ...parsers.events.model import Event
 from ...parsers.events.patterns import Boilerplate, Meaning
 from ...parsers.events.signals import STOPPING

@@ -7,7 +7,8 @@ from functools import cached_property
 from operator import attrgetter
 from typing import Literal, NamedTuple, TypeVar
 
-from ...base.verdict import Evidence, FailureKind, SourceFrame
+from ...base.verdict import Evidence, SourceFrame
+from ...parsers.events.kinds import FailureKind
 from ...parsers.events.launchers import Launcher
 from ...parsers.events.model import Event, read_field
 from ...parsers.events.patterns import Fields, Meaning, Saying, Signature, Statement

@@ -44,7 +44,7 @@ def read_variables(excerpt: Excerpt, named: NamedFile, launchers: Iterable[Launc
     """What a side file says of the latest start. Only the variables that a launcher lists are taken."""
     if named.holds == "endpoints":
         endpoints = [found for line in excerpt.lines for found in _ENDPOINT.findall(line.body[:10_000])]
-        return {"world": str(len(endpoints)), "endpoint": endpoints[0]} if endpoints else {}
+        return {"world": str(len(endpoints))} if endpoints else {}
     if named.holds != "environment":
         return {}
     meanings = {name: key for each in launchers for key, names in each.variables.items() for name in names}

@@ -4,11 +4,10 @@ from typing import NamedTuple
 
 from ...base.phrases import Phrase
 from ...base.ranges import describe_ranges
-from ...base.verdict import Role
+from ...base.verdict import ROLES, Role
 from ...diagnosis.model import Diagnosis, Incident, StackGroup
 from ...parsers.stacks.model import Stack
 
-_MOST_SUSPECT_FIRST: tuple[Role, ...] = ("cause", "silent", "victim", "stopped", "fine")
 _PIDS_NAMED = 4
 
 
@@ -25,7 +24,7 @@ class ListedStack(NamedTuple):
     @property
     def by_role(self) -> dict[Role, list[Incident]]:
         """The most suspect first. A cause and its victims may well have been in the same call."""
-        found = {role: [each for each in self.members if each.role == role] for role in _MOST_SUSPECT_FIRST}
+        found = {role: [each for each in self.members if each.role == role] for role in ROLES}
         return {role: members for role, members in found.items() if members}
 
 
@@ -65,4 +64,4 @@ def _listed(group: StackGroup) -> ListedStack:
 def list_stacks(diagnosis: Diagnosis) -> list[ListedStack]:
     """The smallest group first; among equals, the most suspect."""
     listed = [_listed(group) for group in diagnosis.stack_groups if group.incidents]
-    return sorted(listed, key=lambda each: (each.size, _MOST_SUSPECT_FIRST.index(next(iter(each.by_role)))))
+    return sorted(listed, key=lambda each: (each.size, ROLES.index(next(iter(each.by_role)))))

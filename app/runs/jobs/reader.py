@@ -7,8 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from ...base.errors import InputError
-from ...base.phrases import Phrase
+from ...base.errors import describe_error
 from ...base.verdict import Verdict
 from ...sources.catalog import nothing_to_read
 from ...sources.jobs.job import FoundJob
@@ -96,7 +95,7 @@ class JobReader:
         except Exception as error:  # One job's logs must not cost the user the others' verdicts.
             self.close()
             self._verdict = None
-            self.status = replace(self.status, digest=None, error=_describe(error), settled=True)
+            self.status = replace(self.status, digest=None, error=describe_error(error), settled=True)
 
     def _read(self, routine: bool) -> Snapshot | None:
         if self._run is None:
@@ -147,11 +146,3 @@ def _standing(verdict: Verdict) -> tuple[object, ...]:
         verdict.progress.state,
         failure and failure.rank,
     )
-
-
-def _describe(error: Exception) -> str:
-    if isinstance(error, InputError):
-        return error.args[0] if isinstance(error.args[0], str) else str(error)
-    if isinstance(error, OSError):
-        return str(error)
-    return Phrase("Reading stopped on a bug in paddlelogview: {error}", error=repr(error))

@@ -16,7 +16,7 @@ def _little_patience(monkeypatch):
 def test_a_pattern_that_hangs_on_one_line_gives_up_for_good():
     pattern = GuardedPattern(ENDLESS)
     assert (pattern.search("aab")[0], pattern.too_slow) == ("aab", False)
-    assert (pattern.search("a" * 90 + " b"), pattern.too_slow, pattern.find_all("aab")) == (None, True, [])
+    assert (pattern.search("a" * 90 + " b"), pattern.too_slow, pattern.search("aab")) == (None, True, None)
 
 
 def test_a_pattern_that_crawls_on_every_line_gives_up_too():

@@ -46,6 +46,7 @@ def test_no_qt_class_is_left_for_a_worker_to_make(monkeypatch):
     monkeypatch.delenv("PYSIDE6_OPTION_LAZY")
     program = (
         "import paddlelogview.views.window.shell.application; from PySide6 import QtWidgets;"
-        "print([name for name in dir(QtWidgets) if name[0] == 'Q' and name not in vars(QtWidgets)])"
+        "print([name for name in dir(QtWidgets) if name.isidentifier()"
+        " and name[0] == 'Q' and name not in vars(QtWidgets)])"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "[]"

@@ -1,13 +1,13 @@
 """The ways to name what to open: dialogs, the clipboard, and what is dropped on the window."""
 
 import os
-import shlex
 from collections.abc import Callable
 
 from PySide6.QtCore import QMimeData, Qt
 from PySide6.QtWidgets import QFileDialog, QInputDialog, QSplitter, QTreeView, QWidget
 
 from ....base.language import tr
+from ....base.plain_text import split_words
 from ....viewmodel.target import Target, from_paste, from_paths
 from ..widgets import resize_on_screen
 
@@ -51,10 +51,8 @@ def choose_local(parent: QWidget, start: str, on_chosen: _Opener, *, folder: boo
 
 
 def _split(text: str) -> list[str]:
-    words = shlex.shlex(text, posix=True)
-    words.whitespace_split, words.escape, words.commenters = True, "", ""
     try:
-        return [word for word in words if word]
+        return [word for word in split_words(text) if word]
     except ValueError:  # a quote that is part of the name
         return [text.strip()]
 

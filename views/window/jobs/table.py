@@ -21,8 +21,7 @@ from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionView
 
 from ....base.language import say, tr
 from ....report.job_rows import JOB_COLUMNS, JobColumn, JobRow, RowState, column_titles
-from ....viewmodel.job_table import JobTable
-from ....viewmodel.ranks_standing import Standing
+from ....viewmodel.job_table import JOB_STANDINGS, JobTable
 from .. import theme
 from ..text import plain_tooltip
 
@@ -33,15 +32,6 @@ _COLUMNS: tuple[JobColumn | None, ...] = (*JOB_COLUMNS[:3], None, *JOB_COLUMNS[3
 _CURVE_COLUMN = _COLUMNS.index(None)
 _CURVE_PIXELS, _WIDEST_PIXELS, _PADDING_PIXELS = 110, 300, 14
 _MEASURED_ROWS = 50
-_MARKS: dict[RowState, Standing] = {
-    "failed": "cause",
-    "hung": "silent",
-    "interrupted": "stopped",
-    "unreadable": "concern",
-    "running": "running",
-    "ends": "ends",
-    "finished": "finished",
-}
 
 
 class _JobModel(QAbstractTableModel):
@@ -71,8 +61,8 @@ class _JobModel(QAbstractTableModel):
             return plain_tooltip(_explain(row, column))
         if role == Qt.ItemDataRole.ForegroundRole:
             return _colour(row, column)
-        if column == "state" and row.state in _MARKS:
-            return theme.role_icon(_MARKS[row.state])
+        if column == "state" and row.state != "reading":
+            return theme.role_icon(JOB_STANDINGS[row.state])
         return None
 
 
@@ -85,8 +75,8 @@ _ANSWERED = {
 
 
 def _colour(row: JobRow, column: JobColumn) -> QColor | None:
-    if column == "state" and row.state in _MARKS:
-        return theme.role_colour(_MARKS[row.state])
+    if column == "state" and row.state != "reading":
+        return theme.role_colour(JOB_STANDINGS[row.state])
     if column == "cause" and row.job and row.job.is_ok:
         return QColor(theme.colours().warning)
     return QColor(theme.colours().muted) if column == "when" or row.job is None else None

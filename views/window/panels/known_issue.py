@@ -14,6 +14,7 @@ from ....notes.links import IssueSearch, SourceLink, issue_search, source_links
 from ....notes.model import NoteMatch
 from ....report.answer import is_beside_the_point
 from ....runs.snapshot import Snapshot
+from ....viewmodel.reasons import leading_note, note_heading
 from ..background import Task, Worker
 from ..dialogs import note_page as page
 
@@ -102,13 +103,6 @@ class KnownIssuePanel(QFrame):
             self._links = found[1]
             self._draw()
 
-    def _open_match(self) -> NoteMatch | None:
-        """The one that the user chose, or else the first, if that is about the failure or its kind."""
-        if self._snapshot is None or not (matches := self._snapshot.notes):
-            return None
-        chosen = next((match for match in matches if match.note.id == self._chosen), None)
-        return chosen or (matches[0] if matches[0].explains_verdict or matches[0].note.fallback else None)
-
     @staticmethod
     def _is_explained(snapshot: Snapshot) -> bool:
         return bool(snapshot.notes) and snapshot.notes[0].explains_verdict
@@ -116,11 +110,10 @@ class KnownIssuePanel(QFrame):
     def _draw(self, keep_position: bool = True) -> None:
         if (snapshot := self._snapshot) is None:
             return
-        opened, explained = self._open_match(), self._is_explained(snapshot)
+        opened, explained = leading_note(snapshot, self._chosen), self._is_explained(snapshot)
         if opened:
             note = opened.note
-            kind = tr("General advice") if note.fallback else tr("Known issue")
-            html = page.muted(escape(kind)) + page.title_html(note)
+            html = page.muted(escape(note_heading(opened))) + page.title_html(note)
             html += "" if note.fallback else page.standing_html(note)
             if not opened.explains_verdict and note.role == "cause" and not note.fallback:
                 html += f"<p>{page.muted(escape(tr('This matched, but not on the first failure.')))}</p>"
@@ -177,7 +170,7 @@ class KnownIssuePanel(QFrame):
             self.list_notes()
         elif scheme == "note":
             self.show_note(self._snapshot.notes[int(number)].note.id)
-        elif match := self._open_match():
+        elif self._snapshot and (match := leading_note(self._snapshot, self._chosen)):
             reason = match.reasons[int(number)]
             if (line_id := self._snapshot.line_id(reason.file, reason.line)) is not None:
                 self.line_requested.emit(line_id)

@@ -6,15 +6,12 @@ from html import escape
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 
-from ....base.language import language, say, tr
-from ....base.plain_text import clip
+from ....base.language import language, tr
 from ....base.progress import Concern
 from ....base.verdict import Evidence
 from ....runs.snapshot import Snapshot
+from ....viewmodel.reasons import Reason, list_reasons, shortened
 from ..dialogs.note_page import NotePage, bullets, heading, link, muted
-
-_LONGEST_TEXT = 600
-_MOST_PIECES = 60
 
 
 class WhyPanel(NotePage):
@@ -49,8 +46,8 @@ def _page(snapshot: Snapshot) -> str:
     html = _pieces(snapshot, verdict.evidence)
     if verdict.concerns:
         html += heading(tr("Concerns")) + _pieces(snapshot, verdict.concerns)
-    if missing := verdict.missing_evidence[:_MOST_PIECES]:
-        html += heading(tr("Looked for and not found")) + bullets([muted(_text(each)) for each in missing])
+    if missing := shortened(verdict.missing_evidence):
+        html += heading(tr("Looked for and not found")) + bullets([muted(escape(each)) for each in missing])
     if snapshot.notes and snapshot.notes[0].explains_verdict:
         # The note itself is further down, and on a small screen out of view.
         title = link("note:first", snapshot.notes[0].note.title(language()))
@@ -58,23 +55,17 @@ def _page(snapshot: Snapshot) -> str:
     return html or f"<p>{muted(escape(tr('When a rank fails or stalls, the evidence appears here.')))}</p>"
 
 
-def _text(text: str) -> str:
-    return escape(clip(say(text), _LONGEST_TEXT))
-
-
 def _pieces(snapshot: Snapshot, pieces: Sequence[Evidence | Concern]) -> str:
     rows = [
         f'<tr><td class="muted" style="padding-right: 6px">{number}</td>'
-        f'<td style="padding-bottom: 7px">{_text(piece.text)}{_place(snapshot, piece)}</td></tr>'
-        for number, piece in enumerate(pieces[:_MOST_PIECES], 1)
+        f'<td style="padding-bottom: 7px">{escape(reason.text)}{_place(reason)}</td></tr>'
+        for number, reason in enumerate(list_reasons(snapshot, pieces), 1)
     ]
     return f'<table style="margin-top: 4px">{"".join(rows)}</table>' if rows else ""
 
 
-def _place(snapshot: Snapshot, piece: Evidence | Concern) -> str:
-    if not piece.file:
+def _place(reason: Reason) -> str:
+    _, place, line_id = reason
+    if not place:
         return ""
-    # A preview's line numbers are not the real ones.
-    place = f"{piece.file}:{piece.line}" if piece.line and not snapshot.preview else piece.file
-    line_id = snapshot.line_id(piece.file, piece.line)
     return "<br>" + (muted(escape(place)) if line_id is None else link(f"line:{line_id}", place))

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication, QMenu
 
-from ....base.language import say, tr
+from ....base.language import say, say_refusal, tr
 from ....runs.capture.capturing import can_capture
 from ....runs.selection import Query
 from ....viewmodel.exports import report_markdown, verdict_text
@@ -193,7 +193,7 @@ class RunCommands(QObject):
             QApplication.clipboard().setText(text)
             self._view.message.emit(done)
 
-        self._copier.submit(lambda _: make(), put, lambda error: self._view.message.emit(say(error)))
+        self._copier.submit(lambda _: make(), put, lambda error: self._view.message.emit(say_refusal(error)))
 
     def _compare(self) -> None:
         self._space.reveal(self._space.compare)

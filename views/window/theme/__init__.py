@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from PySide6.QtCore import QObject, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPainter, QPainterPath, QPixmap, QPolygonF
 
-from ....base.verdict import Role
 from ....viewmodel.ranks_standing import Standing, standing_word
 
 
@@ -93,8 +92,6 @@ DARK = Colours(
     ansi=("#9aa4b2", "#ff8585", "#62cc85", "#e3c55f", "#72aaff", "#d79bf5", "#56c8d8", "#e0e4ea"),
 )
 
-ROLES: tuple[Role, ...] = ("cause", "silent", "victim", "stopped", "fine")
-"""The most suspect first."""
 _CORNERS: dict[Standing, tuple[tuple[float, float], ...]] = {
     "victim": ((0, -0.48), (0.52, 0.42), (-0.52, 0.42)),
     "concern": ((0, 0.5), (0.52, -0.4), (-0.52, -0.4)),

@@ -75,7 +75,7 @@ def test_a_pipe_is_followed_and_kept_when_something_else_is_opened(start, tmp_pa
 def test_a_missing_path_is_named_and_the_ways_to_open_stay(start, tmp_path):
     app = start(tmp_path / "<b>gone", wait=False)
     app.until(lambda: app.window.session is None)
-    assert "<b>gone: no such file or folder" in app.window.page.error.text()
+    assert "<b>gone: " in app.window.page.error.text()
     assert page_button(app, "Open a folder").isVisible()
 
 

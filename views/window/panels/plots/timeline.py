@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QCheckBox
 
 from .....base.language import tr
+from .....base.verdict import ROLES
 from .....insights.timeline.builder import Timeline, TimelineBuilder, line_near
 from .....insights.timeline.picture import is_crowded
 from .....runs.snapshot import Snapshot
@@ -90,7 +91,7 @@ class TimelinePanel(InsightPanel):
         roles = {mark.role for mark in self._drawn[1].marks} if self._drawn else set()
         keys = [
             Key(theme.role_word(role), theme.role_colour(role).name(), role)
-            for role in theme.ROLES
+            for role in ROLES
             if role in roles - {"fine"}
         ]
         keys += [Key(tr("carried on"), colours.muted, "fine")] * ("fine" in roles)

@@ -10,6 +10,7 @@ from PySide6.QtCore import QPointF, QRectF, Signal
 from PySide6.QtGui import QColor, QFontMetrics
 
 from .....base.language import say, tr
+from .....base.verdict import ROLES
 from .....insights.scales import whole_step
 from .....insights.timeline import picture
 from .....insights.timeline.builder import Timeline
@@ -123,9 +124,9 @@ class TimelinePlot(Plot):
         kept = set(map(id, visible.values()))
         self._marks = [mark for mark in whole.marks if id(mark) in kept]
         colours = theme.colours()
-        brushes = {role: pg.mkBrush(theme.role_colour(role)) for role in theme.ROLES}
+        brushes = {role: pg.mkBrush(theme.role_colour(role)) for role in ROLES}
         brushes["fine"] = pg.mkBrush(colours.muted)
-        sizes = dict.fromkeys(theme.ROLES, size)
+        sizes = dict.fromkeys(ROLES, size)
         for role, count in Counter(mark.role for mark in whole.marks).items():
             if count > _MANY_MARKS:  # What befell most ranks must not hide what befell one.
                 faded = brushes[role].color()
