@@ -290,3 +290,21 @@ def test_the_nameless_error_that_a_parent_quotes_is_that_workers(tmp_path):
     log = own + other + relay + "\n-- Process 2 terminated with the following error:\n" + own
     failure = judge(tmp_path, {"job.out": log}).verdict.first_failure
     assert (failure.rank, failure.line) == (2, own.count("\n"))
+
+
+@pytest.mark.parametrize("chatter", ["using world size: 2\n--- arguments ---\n", "Layer: 1 ms\n" * 70])
+def test_lines_that_tear_a_traceback_are_not_its_message(tmp_path, chatter):
+    start = 'Traceback (most recent call last):\n  File "train.py", line 9, in <module>\n'
+    rest = '    main()\n  File "train.py", line 5, in main\n    load()\nFileNotFoundError: vocab.json\n'
+    log = start + chatter + rest + traceback("FileNotFoundError: vocab.json")
+    assert "FileNotFoundError" in judge(tmp_path, {"job.out": log}).verdict.headline
+
+
+def test_a_helper_that_failed_before_the_job_began_is_not_its_cause(tmp_path):
+    own = each_line("[1,1]<stderr>:", traceback("StopIteration"))
+    files = {
+        "job.err": traceback("ModuleNotFoundError: No module named 'dataclasses'") + own,
+        "job.out": each_line("[1,0]<stdout>:", steps()),
+    }
+    failure = judge(tmp_path, files).verdict.first_failure
+    assert (failure.rank, failure.summary) == (1, "StopIteration")

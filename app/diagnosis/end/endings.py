@@ -181,9 +181,14 @@ def _first_telling(
 
 
 def _sequel(error: SeenError, later: Sequence[SeenError]) -> SeenError | None:
-    if error.event.form != "line" and error.meaning != "symptom":
+    is_torn = error.event.form == "traceback" and not error.event.summary
+    if error.event.form != "line" and error.meaning != "symptom" and not is_torn:
         return None
-    blocks = (each for each in later if each.event.form != "line" and each.origin.file == error.origin.file)
+    blocks = (
+        each
+        for each in later
+        if (is_torn or each.event.form != "line") and each.origin.file == error.origin.file
+    )
     return next((each for each in blocks if each.meaning in (*_OWN, "symptom") and each.event.summary), None)
 
 

@@ -42,6 +42,14 @@ class Aftermath:
             for file, tracks in self._tracks_by_file.items()
         }
 
+    @cached_property
+    def _launches(self) -> Mapping[str, int]:
+        """Each file's first line that srun or mpirun labelled, or 0."""
+        return {
+            file: min((each.numbers[0] for each in tracks if _is_labelled(each)), default=0)
+            for file, tracks in self._tracks_by_file.items()
+        }
+
     def own_steps(self, seen: Observation, process: Process) -> Sequence[SeenStep]:
         """The writer's next steps in the same file. An error that names no writer may be any step's."""
         file = seen.origin.file
@@ -80,11 +88,9 @@ class Aftermath:
         output = max(track.output_after(warning.last) for track in tracks)
         return output > _BUFFERED_STEPS or self.job_went_on(warning)
 
-    def ranks_began(self, seen: Observation) -> bool:
-        """Whether the file holds ranks' lines, and only after this one."""
-        tracks = self._tracks_by_file[seen.origin.file]
-        firsts = [each.numbers[0] for each in tracks if each.origin.tag.rank is not None and each.numbers]
-        return min(firsts, default=0) > seen.last
+    def precedes_launch(self, seen: Observation) -> bool:
+        """Where a launcher labels every line of its ranks, what comes before the first is the script's."""
+        return self._launches[seen.origin.file] > seen.last
 
     def output(self, seen: Observation) -> int:
         return self._census.tracks[seen.origin].output_after(seen.last)
@@ -102,6 +108,11 @@ def _in_order(steps: Iterable[SeenStep]) -> list[SeenStep]:
         is_telling = seen.step.number is not None and seen.step.loss and not seen.step.nan
         firsts.setdefault((seen.origin, seen.line.body) if is_telling else seen, seen)
     return [*firsts.values()]
+
+
+def _is_labelled(track: Track) -> bool:
+    tag = track.origin.tag
+    return bool(track.numbers and tag.rank is not None and (tag.ambiguous or tag.channel))
 
 
 def _is_later(step: SeenStep, seen: Observation) -> bool:
@@ -159,10 +170,7 @@ class Fates:
             or (stopped_a_child and event.sender)
         ):
             return "outlived"
-        is_refused_launch = (
-            error.kind == "exit" and error.signature and error.signature.trouble == "scheduler"
-        )
-        if is_refused_launch and self._after.ranks_began(error):
+        if self._after.precedes_launch(error):
             return "outlived"
         done = done if done and done.origin.file == error.origin.file else None
         finished_after = done is not None and done.first > error.last
