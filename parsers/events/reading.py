@@ -19,6 +19,7 @@ from .model import SUMMARY_LIMIT, Event, Fact, read_field
 from .patterns import Fields, Pattern, PatternSet, Signature, Statement
 from .signals import name_signal
 from .threads import DUMP_START, read_dump, read_threads
+from .torn import mend_torn
 from .tracebacks import EXCEPTION, HEADER, read_traceback
 from .untangling import untangle
 
@@ -84,9 +85,14 @@ class EventReader:
                 events += [event] if event else []
             cursor.at = max(cursor.at, start + 1)
         dumps.finish()
+        mend_torn(events, lines, self._is_relay)
         return Stream(
             tag, lines, [self._classify(each) for each in events if each.summary or each.stacks], facts
         )
+
+    def _is_relay(self, message: str) -> bool:
+        found = self.patterns.classify(message[:SUMMARY_LIMIT])
+        return found is not None and found[0].role == "launcher"
 
     def _classify(self, event: Event) -> Event:
         event.summary = event.summary[:SUMMARY_LIMIT]

@@ -21,7 +21,7 @@ EXCEPTION = re.compile(
     r"|StopIteration|Empty|error)(?::|\s*$)"
 )
 _ANY_EXCEPTION = re.compile(r"[\s|]*[A-Za-z_][\w.<>]{0,200}(?::(?: |$)|\s*$)")
-_CLASS_NAME = re.compile(r"[\s|]*(?:(?:[\w<>]{1,60}\.){1,12}[A-Z]|[A-Z][a-z]{0,40}[A-Z])\w{0,60}(?::|\s*$)")
+CLASS_NAME = re.compile(r"[\s|]*(?:(?:[\w<>]{1,60}\.){1,12}[A-Z]|[A-Z][a-z]{0,40}[A-Z])\w{0,60}(?::|\s*$)")
 _CHAIN = ("During handling of the above exception", "The above exception was the direct cause")
 _WRAPS = re.compile(
     r"with message:|Caught \w+ in |following error:|RemoteTraceback|RayTaskError|sub-exception"
@@ -33,7 +33,7 @@ _TORN = re.compile(r'^[\s~]*\^|File "[^"]+", line \d')
 """What is left of frames that several processes wrote at once."""
 _ESCAPED = re.compile(r"KeyError: ['\"]DataLoader worker.{0,60} with message:\\n")
 _ENTRY_POINTS = ("<module>", "_run_module_as_main")
-_MOST_LINKS, _MOST_FOREIGN_LINES = 50, 64
+_MOST_LINKS, MOST_FOREIGN_LINES = 50, 64
 
 
 def read_traceback(cursor: Cursor) -> Event:
@@ -172,8 +172,8 @@ def _ends_frames(cursor: Cursor, line: Line) -> bool:
     if is_filler(line) or _TORN.search(line.message[:1000]):
         return False
     # The less it looks like an exception, the further off the rest of the traceback may prove it none.
-    names_a_class, first_word = _CLASS_NAME.match(line.message), line.message.split()[:1]
-    for ahead in range(1, 2 if names_a_class else _MOST_FOREIGN_LINES):
+    names_a_class, first_word = CLASS_NAME.match(line.message), line.message.split()[:1]
+    for ahead in range(1, 2 if names_a_class else MOST_FOREIGN_LINES):
         if (later := cursor.peek(ahead)) is None or HEADER.match(later.message):
             break
         if ahead == 1 and not names_a_class and later.message.split()[:1] == first_word:
