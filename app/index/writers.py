@@ -27,6 +27,8 @@ class WriterTable:
 
     def number(self, keys: NDArray[np.uint64], read_writer: Callable[[int], Writer]) -> NDArray[Any]:
         """`read_writer` parses the line at an index; it is called once for each new key."""
+        if not keys.any():
+            return np.zeros(len(keys), np.uint16)
         slots = (keys >> np.uint64(48)).view(np.int64)
         numbers = self._cached_numbers.take(slots)
         missed = np.flatnonzero(self._cached_keys.take(slots) != keys)

@@ -34,7 +34,9 @@ def whole_lines(data: memoryview) -> int:
 
 
 def count_nuls(data: memoryview) -> int:
-    return len(data) - int(np.count_nonzero(np.frombuffer(data, np.uint8)))
+    values = np.frombuffer(data, np.uint8)
+    # Most text has none, which the least byte shows four times sooner.
+    return 0 if values.min(initial=1) else len(values) - int(np.count_nonzero(values))
 
 
 class Holes:
