@@ -33,7 +33,7 @@ def _wait_for(terminal: int, *texts: bytes) -> float:
     started, seen = time.monotonic(), b""
     while not any(text in seen for text in texts):
         if not select.select([terminal], [], [], _PATIENCE_SECONDS)[0]:
-            sys.exit(f"the terminal view never drew {texts}")
+            sys.exit(f"the terminal view never drew {texts}; it ended on {seen[-600:]!r}")
         seen += os.read(terminal, 1 << 16)
     return time.monotonic() - started
 
@@ -59,9 +59,8 @@ def _play(run: Path) -> dict[str, float]:
     with tempfile.TemporaryDirectory() as home:
         environment = {**os.environ, "PADDLELOGVIEW_CONFIG": home, "PADDLELOGVIEW_DATA": home}
         command = [*OURS, "--terminal", "--language", "en", run]
-        with subprocess.Popen(
-            command, stdin=theirs, stdout=theirs, stderr=theirs, env=environment
-        ) as process:
+        process = subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=theirs, env=environment)
+        try:
             figures = {"first lines": _wait_for(ours, *LOGGED)}
             _wait_for(ours, *GUTTER)
             figures["A scrolling key just after opening, p95"] = _slow_answer(ours)
@@ -70,6 +69,8 @@ def _play(run: Path) -> dict[str, float]:
             _answer(ours, b"G", *GUTTER)
             figures["A jump to the start of all ranks"] = _answer(ours, b"g", b":1 ", b":1\x1b")
             _answer(ours, b"q", b"\x1b[?1049l")
+        finally:
+            process.kill()
             process.wait()
     os.close(ours)
     os.close(theirs)

@@ -183,6 +183,7 @@ class Browser:
 
     def go_to_start(self) -> None:
         self._remember_place()
+        self.take_over()
         self.panes.active.jump(Jump(START, select=True))
 
     def go_to_line(self, line_id: int, reveal: bool = True) -> None:

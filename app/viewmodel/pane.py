@@ -6,7 +6,7 @@ from ..runs.snapshot import Snapshot
 from .background import EventLoop
 from .listeners import Listeners
 from .marks import MarkFinder, Marks
-from .pages import AtPlace
+from .pages import START, AtPlace
 from .rows import LAST_ID, RowKind
 from .sheet import Sheet, SheetMaker
 from .viewport import Jump, Viewport
@@ -31,11 +31,14 @@ class Pane:
         self._is_resting = False
         self._asked = self._answered = 0
         self._waiting_jump: tuple[int, Jump] | None = None
+        self._jump_after_preview: Jump | None = None
+        """A preview holds only the logs' ends, so a jump to its start is made again."""
         self._counted: object = None
         self._lines_seen = self._new_lines = 0
         self.viewport.placeholder = tr("Reading the logs…")
         self.viewport.set_following(True)
         self.viewport.moved.add(self._count_new_lines)
+        self.viewport.moved_by_user.add(self._forget_start)
 
     @property
     def is_settled(self) -> bool:
@@ -74,12 +77,17 @@ class Pane:
         self._catch_up()
         self.viewport.set_following(False)
         self._waiting_jump = self._asked, jump
+        is_preview = self._snapshot is not None and self._snapshot.preview
+        self._jump_after_preview = jump if is_preview and jump.aim is START else None
         if ready := self._take_jump():
             self.viewport.jump(ready)
 
     def follow(self) -> None:
-        self._waiting_jump = None
+        self._waiting_jump = self._jump_after_preview = None
         self.viewport.set_following(True)
+
+    def _forget_start(self) -> None:
+        self._jump_after_preview = None
 
     def show_marks(self, errors: Marks | None, hits: Marks | None) -> None:
         sheet = self.viewport.sheet
@@ -137,6 +145,8 @@ class Pane:
 
     def _on_sheet(self, sheet: Sheet, serial: int) -> None:
         self._answered = serial
+        if self._jump_after_preview and not sheet.snapshot.preview:
+            self._waiting_jump, self._jump_after_preview = (serial, self._jump_after_preview), None
         has_lines = any(map(len, sheet.snapshot.logs))
         self.viewport.placeholder = tr("No lines match") if has_lines else tr("No lines yet")
         self.viewport.show_sheet(sheet, self._take_jump())

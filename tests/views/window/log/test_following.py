@@ -83,6 +83,19 @@ def test_a_preview_has_no_line_numbers_and_its_place_carries_over(open_logs, mon
     assert not desk.panel.panes.active.new_lines_button.isVisible()
 
 
+def test_a_jump_to_the_start_of_a_preview_ends_at_the_start_of_the_log(open_logs, monkeypatch):
+    monkeypatch.setattr(run, "_PREVIEW_ABOVE_BYTES", 0)
+    monkeypatch.setattr(run, "_PREVIEW_BYTES", 8000)
+    desk = open_logs({"train.log": steps(3000)})
+    with run.Run([str(desk.folder)]) as opened:
+        snapshots = opened.follow(threading.Event())
+        desk.show(next(snapshots))
+        desk.press("G")
+        desk.show(next(each for each in snapshots if not each.preview))
+        snapshots.close()
+    assert desk.rows()[0].line_number == 1
+
+
 def test_scrolling_down_to_the_end_of_a_live_run_follows_again(open_logs):
     desk = open_logs({"train.log": steps(300)})
     desk.show(replace(desk.snapshot, live=True))
