@@ -22,7 +22,7 @@ from paddlelogview.views.window.shell.main_window import MainWindow
 from paddlelogview.views.window.shell.preferences import Preferences
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
-SIZE, SCALE = (1440, 860), 1.5
+SIZE, SCALE = (1440, 900), 1.5
 PICTURES = {"window.png": ("light", "en"), "window-dark-zh.png": ("dark", "zh")}
 
 
@@ -38,6 +38,8 @@ def settle(window: MainWindow) -> None:
     while quiet < 20:
         pause()
         view = window.run_view
+        if view and view.workspace.plots.isHidden():
+            view.workspace.show_part("plots", True)
         panel = view and view.workspace.timeline.panel
         working = view is None or any(worker.busy for worker in view.findChildren(background.Worker))
         quiet = quiet + 1 if panel and panel.plot and not working else 0

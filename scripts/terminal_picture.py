@@ -13,7 +13,7 @@ from pathlib import Path
 from paddlelogview.resources import RESOURCES
 
 PICTURE = Path(__file__).parents[1] / "docs" / "images" / "terminal.png"
-LOOK = ["-fa", "DejaVu Sans Mono", "-fs", "12", "-bg", "#1c1f26", "-fg", "#dde1e8", "-b", "10"]
+LOOK = ["-fa", "DejaVu Sans Mono", "-fs", "12", "-bg", "#1c1f26", "-fg", "#dde1e8", "-b", "10", "+pc"]
 PALETTE = {1: "#f47067", 2: "#57ab5a", 3: "#daaa3f", 4: "#6cb6ff", 5: "#dcbdfb", 6: "#56d4dd"}
 DRAWING_SECONDS = 6
 

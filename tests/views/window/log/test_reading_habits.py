@@ -161,11 +161,9 @@ def test_the_whole_message_of_the_failure_is_in_view(open_logs):
     desk.go_to("train.log", 70)
     desk.go_to("train.log", 84)
     desk.find("FINIS")
-    # Room for the message and little more, whatever the font.
-    rows = len(message) // desk.view.scroller.columns + 4
-    desk.window.resize(
-        desk.window.width(), desk.window.height() - desk.view.height() + rows * desk.view.grid.line_height
-    )
+    desk.go_to("train.log", 1)
+    desk.go_to("train.log", 84)
+    desk.window.resize(1000, 230)
     desk.settle()
     desk.find("ValueError")
     desk.find("FINIS")
