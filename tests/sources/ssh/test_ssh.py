@@ -252,7 +252,9 @@ def test_rotation_on_the_host_loses_and_doubles_nothing(hosts, rotate, path, lin
             expected += steps(first, first + 30) + steps(first + 30, first + 100)
             wait_for_texts(run, {"train.log": expected})
         assert len(run.load().logs[0].seams) == 2
-        assert relay.sent - before < 120_000, "the rotated file was fetched again"
+        # A poll between copying and truncating finds a new file, and rightly fetches it.
+        if link_down or rotate is not copy_and_truncate:
+            assert relay.sent - before < 120_000, "the rotated file was fetched again"
 
 
 @pytest.mark.parametrize("new", [b"short\n", steps(0, 200, seed=1)], ids=["shorter", "longer"])
